@@ -1,0 +1,97 @@
+"""Running a task on a real MOA."""
+
+import gzip
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Self
+
+from moapy.core.errors import MoapyError
+from moapy.formats.text import decode
+from moapy.options.errors import TaskError
+from moapy.options.kinds import File, path_of
+from moapy.options.pasted import task_text
+from moapy.tasks.task import Task, parse_task
+
+_STACK_TRACE = re.compile(r"^\s+at \S+\(.*\)\s*$", re.MULTILINE)
+_EXCEPTION = re.compile(r"^(?:Caused by: |Exception in thread \S+ )?([\w.$]+(?:Exception|Error)\b.*)", re.MULTILINE)
+
+
+class MoaFailure(MoapyError):
+    """MOA could not be started, or failed."""
+
+
+@dataclass(frozen=True)
+class Moa:
+    java: str
+    jar: Path
+
+    @classmethod
+    def find(cls, jar: str | None = None) -> Self:
+        """Use the given jar, the one in MOA_JAR, or capymoa's."""
+        if not (jar := jar or os.environ.get("MOA_JAR") or _capymoa_jar()):
+            raise MoaFailure("no MOA jar was found: give --moa-jar FILE, set MOA_JAR, or install capymoa")
+        if not path_of(jar).is_file():
+            raise MoaFailure(f"the MOA jar {jar} does not exist")
+        home = os.environ.get("JAVA_HOME")
+        if not (java := (home and shutil.which("java", path=Path(home, "bin"))) or shutil.which("java")):
+            raise MoaFailure("MOA needs Java, and there is no java on PATH or in JAVA_HOME")
+        return cls(java, path_of(jar).resolve())
+
+    def command(self, task: str) -> list[str]:
+        """Without -S, MOA looks only once a second whether the task has ended."""
+        libraries = (
+            [str(self.jar.parent / "*")] if self.jar.parent.name == "lib" else []
+        )  # as MOA's releases are laid out
+        class_path = os.pathsep.join([str(self.jar), *libraries])
+        return [self.java, "-Djava.awt.headless=true", "-cp", class_path, "moa.DoTask", task.strip(), "-S"]
+
+    def run_text(self, pasted: str) -> str:
+        """Run any task, also one with classes that moapy lacks, and return what MOA prints."""
+        try:
+            task = parse_task(pasted)
+        except TaskError as refusal:
+            return self._output(task_text(pasted).text, refusal)
+        return self.run(task)
+
+    def run(self, task: Task) -> str:
+        task.check_files()
+        with tempfile.TemporaryDirectory(prefix="moapy-") as folder:
+            readable = task.with_files(lambda option, file: _readable_by_moa(option, file, folder))
+            return self._output(f"{readable}{' -R' * task.no_result}")
+
+    def _output(self, task: str, refusal: TaskError | None = None) -> str:
+        done = subprocess.run(self.command(task), stdin=subprocess.DEVNULL, capture_output=True, check=False)
+        log = decode(done.stderr)
+        if done.returncode or _STACK_TRACE.search(log):  # MOA exits with 0 after a stack trace
+            cause = (_EXCEPTION.findall(log) or log.strip().splitlines() or [f"exit status {done.returncode}"])[
+                -1
+            ].strip()
+            if "MetaMainTask" in cause:
+                cause = "it cannot parse the task, and does not say why"
+                cause += f". To moapy, {refusal}" if type(refusal) is TaskError else ""
+            raise MoaFailure(f"MOA failed: {cause}")
+        return decode(done.stdout)
+
+
+def _capymoa_jar() -> str | None:
+    spec = find_spec("capymoa")  # importing it would start a JVM
+    return str(Path(spec.origin).parent / "jar" / "moa.jar") if spec and spec.origin else None
+
+
+def _readable_by_moa(option: File, file: str, folder: str) -> str:
+    """MOA knows neither `~` nor gzip."""
+    path = path_of(file)
+    if option.output or path.suffix.lower() != ".gz":
+        return str(path)
+    with gzip.open(path) as packed, tempfile.NamedTemporaryFile(suffix=".arff", dir=folder, delete=False) as plain:
+        try:
+            shutil.copyfileobj(packed, plain)
+        except EOFError:
+            raise MoaFailure(f"{file} is not a whole gzip file") from None
+    return plain.name

@@ -1,0 +1,44 @@
+"""The commands that run tasks."""
+
+import sys
+from argparse import Namespace
+from contextlib import closing
+
+from moapy.bridge.jar import Moa
+from moapy.bridge.verify import verify
+from moapy.cli.status import Status
+from moapy.formats.text import encode
+from moapy.tasks.running import Interrupted, run
+from moapy.tasks.task import Result, Task, parse_task, printed
+
+
+def run_command(text: str, options: Namespace) -> int:
+    if options.engine == "moa":
+        sys.stdout.buffer.write(encode(Moa.find(options.moa_jar).run_text(text)))
+        return 0
+    task = parse_task(text)
+    try:
+        with closing(Status(task)) as status:
+            result = run(task, threads=options.threads, monitor=status)
+    except Interrupted as interruption:
+        _show(task, interruption.result)
+        raise
+    _show(task, result)
+    return 0
+
+
+def _show(task: Task, result: Result) -> None:
+    if not task.no_result:
+        sys.stdout.buffer.write(printed(result))
+        sys.stdout.flush()
+
+
+def verify_command(text: str, options: Namespace) -> int:
+    task, moa = parse_task(text), Moa.find(options.moa_jar)
+    with closing(Status(task)) as status:
+        found = verify(task, moa, threads=options.threads, monitor=status)
+    print(f"{found.comparison.verdict}: {found.comparison.detail}")
+    if found.moapy_seconds:
+        ratio = found.moa_seconds / found.moapy_seconds
+        print(f"moapy took {found.moapy_seconds:.3g} s and MOA {found.moa_seconds:.3g} s: {ratio:.1f}x")
+    return 1 if found.comparison.verdict == "different" else 0

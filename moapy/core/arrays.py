@@ -1,0 +1,58 @@
+"""Array types, and small array routines for compiled code. NumPy's own take Numba far longer to compile."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from moapy.core.compiled import allocates, kernel
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bytes = NDArray[np.uint8]
+Records = NDArray[Any]
+
+
+def record_type(**fields: type) -> np.dtype[Any]:
+    return np.dtype(list(fields.items()), align=True)
+
+
+@kernel
+def total(values: Floats) -> float:
+    result = 0.0
+    for i in range(len(values)):
+        result += values[i]
+    return result
+
+
+@kernel
+def first_largest(values: Floats) -> int:
+    """Return the index of the largest value, the first among equals."""
+    best, largest = 0, values[0]
+    for i in range(1, len(values)):
+        larger = values[i] > largest
+        best = i if larger else best
+        largest = values[i] if larger else largest
+    return best
+
+
+@kernel
+def fill(target: NDArray[Any], value: float) -> None:
+    for i in range(len(target)):
+        target[i] = value
+
+
+@kernel
+def copy_into(target: NDArray[Any], source: NDArray[Any]) -> None:
+    for i in range(len(source)):
+        target[i] = source[i]
+
+
+@allocates
+def with_room(array: NDArray[Any], rows: int) -> NDArray[Any]:
+    """Return the array if it has this many rows, or else a longer copy whose new rows hold anything."""
+    if rows <= len(array):
+        return array
+    longer = np.empty((max(rows, len(array) + len(array) // 2),) + array.shape[1:], array.dtype)
+    copy_into(longer.ravel(), array.ravel())
+    return longer

@@ -1,0 +1,77 @@
+"""The tests of a decision tree, in one flat array. What its nodes mean is up to the tree's owner."""
+
+import math
+
+import numpy as np
+
+from moapy.core.arrays import Floats, Ints, record_type, with_room
+from moapy.core.bits import bits_of, from_bits
+from moapy.core.compiled import Compiled, allocates, outlined
+
+AT_MOST, EQUALS, EACH_LABEL = range(3)
+"""The kinds of test. A row that passes one of the first two takes the first of two branches."""
+
+# One form serves all kinds, so that a step needs no jump. A leaf is its own first child.
+_NODE = record_type(low=np.float64, high=np.float64, label_mask=np.int64, attribute=np.uint32, first_child=np.uint32)
+BATCH = 256
+
+
+class Branches(Compiled):
+    """Node 0 is the root, and the children of a node are consecutive."""
+
+    def __init__(self) -> None:
+        self.nodes = np.array([(-math.inf, math.inf, 0, 0, 0)], _NODE)
+        self.count = 1
+        self.moving = np.empty(BATCH, np.uint32)
+
+    @allocates
+    def split(self, node: int, attribute: int, kind: int, value: float, children: int) -> int:
+        """Give a leaf a test and new leaves, and return the first of those."""
+        first = self.count
+        self.count += children
+        self.nodes = with_room(self.nodes, self.count)
+        for child in range(first, self.count):
+            leaf = self.nodes[child]
+            leaf.low, leaf.high, leaf.label_mask, leaf.attribute, leaf.first_child = -math.inf, math.inf, 0, 0, child
+        test = self.nodes[node]
+        test.attribute, test.first_child = attribute, first
+        test.low = value if kind == EQUALS else -math.inf
+        test.high = math.inf if kind == EACH_LABEL else value
+        test.label_mask = -1 if kind == EACH_LABEL else 0
+        return first
+
+    def is_leaf(self, node: int) -> bool:
+        return self.nodes[np.uint64(node)].first_child == node
+
+    def step(self, node: int, x: Floats) -> int:
+        """Return the child that the row belongs to, or the node itself if it is a leaf or the value is missing."""
+        test = self.nodes[np.uint64(node)]
+        value = x[test.attribute]
+        if math.isnan(value):
+            return node
+        label = int(from_bits(bits_of(value) & test.label_mask))
+        return test.first_child + label + ((value < test.low) | (value > test.high))
+
+    def descend(self, node: int, x: Floats) -> int:
+        while not self.is_leaf(node):
+            child = self.step(node, x)
+            if child == node:
+                break
+            node = child
+        return node
+
+    @outlined
+    def descend_all(self, inputs: Floats, reached: Ints) -> None:
+        """Take up to BATCH rows from the root as far as they go, a level at a time so that their steps overlap."""
+        moving, count = self.moving, 0 if self.is_leaf(0) else len(inputs)
+        for row in range(len(inputs)):
+            moving[row], reached[row] = row, 0
+        while count:
+            still = 0
+            for i in range(count):
+                row = moving[np.uint64(i)]
+                node = reached[row]
+                reached[row] = child = self.step(node, inputs[row])
+                moving[np.uint64(still)] = row
+                still += (child != node) & (not self.is_leaf(child))
+            count = still

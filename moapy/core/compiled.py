@@ -1,0 +1,114 @@
+"""Plain annotated functions and classes that run as machine code.
+
+Declaring them costs nothing: Numba is imported at the first call, which compiles what it reaches or loads it from
+the cache. Compiled code holds its arrays and objects without counting references, so a row slice or a nested
+model is free. That takes two rules:
+
+- Only a function marked `@allocates` may create an array, return one or assign one to a field. The compiler
+  checks this.
+- After calling such a function, read the field again: a local variable may still point at the array it replaced.
+"""
+
+from collections.abc import Callable
+from functools import cached_property, update_wrapper
+from importlib import import_module
+from types import FunctionType, MethodType
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Kernel:
+    """A compiled function or method, callable from Python and from other compiled code."""
+
+    def __init__(self, function: Callable[..., Any], *, inlined: bool = True, counts_references: bool = False) -> None:
+        update_wrapper(self, function)
+        self.function, self.inlined, self.counts_references = function, inlined, counts_references
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._entry(*arguments)
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        return self if instance is None else MethodType(self, instance)
+
+    @cached_property
+    def _entry(self) -> Callable[..., Any]:
+        return import_module("moapy.core.jit.entries").entry_to(self)
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        return import_module("moapy.core.jit.calls").function_type(self)
+
+
+class Primitive(Kernel):
+    """An operation that Python cannot spell. `moapy.core.jit.primitives` emits its code, under the same name."""
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        return import_module("moapy.core.jit.primitives").function_type(self.function.__name__)
+
+
+def kernel(function: F) -> F:
+    """Compile a function. Its callers inline it."""
+    return cast(F, Kernel(function))
+
+
+def outlined(function: F) -> F:
+    """Compile a function or method that is large or seldom called, and keep it out of its callers' code."""
+    return cast(F, Kernel(function, inlined=False))
+
+
+def allocates(function: F) -> F:
+    """Compile a function or method that creates arrays or replaces those in fields."""
+    return cast(F, Kernel(function, inlined=False, counts_references=True))
+
+
+def primitive(stub: F) -> F:
+    return cast(F, Primitive(stub))
+
+
+@primitive
+def bytes_held(instance: "Compiled") -> int:
+    """Return the size of the object with all its arrays and parts."""
+    raise NotImplementedError
+
+
+class _FreezeAfterInit(type):
+    def __call__(cls, *arguments: Any, **keywords: Any) -> Any:
+        draft = super().__call__(*arguments, **keywords)
+        return import_module("moapy.core.jit.structs").freeze(cls, vars(draft))
+
+
+class Compiled(metaclass=_FreezeAfterInit):
+    """A class whose methods are compiled.
+
+    `__init__` is ordinary Python. The attributes that it sets become the fields: numbers, arrays, other compiled
+    objects, or lists of those. Their types are taken from the values (write `0.0` for a float), so a class that
+    holds another is compiled once for each kind that it is given. Python can read the fields, but only methods
+    can assign them.
+    """
+
+    _numba_type_: ClassVar[Any]
+
+    def __init_subclass__(cls) -> None:
+        for name, member in list(vars(cls).items()):
+            if isinstance(member, FunctionType) and not name.startswith("__"):
+                setattr(cls, name, Kernel(member))
+
+    @classmethod
+    def _numba_box_(cls, struct_type: Any, meminfo: Any) -> Self:
+        instance: Self = object.__new__(struct_type.python_class)
+        vars(instance).update(_numba_type_=struct_type, _meminfo=meminfo)
+        return instance
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if "_meminfo" in vars(self) and name in self._numba_type_.field_dict:
+                return import_module("moapy.core.jit.structs").fields_of(self)[name]
+            raise AttributeError(f"{type(self).__name__} has no field {name}")
+
+        def __setattr__(self, name: str, value: Any) -> None:
+            if "_meminfo" in vars(self):
+                raise AttributeError(f"only a method of {type(self).__name__} can assign {name}")
+            vars(self)[name] = value

@@ -1,0 +1,1 @@
+"""How `moapy.core.compiled` is carried out on Numba. Nothing outside this package imports Numba."""

@@ -1,0 +1,26 @@
+"""Calls from Python into compiled code."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+
+from moapy.core.compiled import Kernel
+from moapy.core.jit.cache import KernelCache
+
+
+def cached_entry(function: Callable[..., Any], name: str, module: str) -> Any:
+    """Compile `function` on demand. `module` is where the source that it runs starts."""
+    dispatcher = numba.njit(function, nogil=True, no_cfunc_wrapper=True, no_rewrites=True)
+    dispatcher._cache = KernelCache(name, module)
+    return dispatcher
+
+
+def entry_to(kernel: Kernel) -> Callable[..., Any]:
+    def entry(*arguments: Any) -> Any:
+        return kernel(*arguments)
+
+    function = kernel.function
+    # Machine code is linked by name, across processes too.
+    entry.__qualname__ = f"entry.{function.__module__}.{function.__qualname__}"
+    return cached_entry(entry, function.__qualname__, function.__module__)

@@ -1,0 +1,142 @@
+"""The evaluators of classifiers. They report the same scores, and differ in which rows they remember."""
+
+import math
+
+import numpy as np
+
+from moapy.core.arrays import Floats, Ints, first_largest, total
+from moapy.core.compiled import kernel, outlined
+from moapy.core.header import Header
+from moapy.evaluation.evaluator import Evaluator, Scores
+from moapy.evaluation.tallies import (
+    ACTUAL,
+    CORRECT,
+    MAJORITY,
+    NO_CHANGE,
+    PREDICTED,
+    FadingTally,
+    MovingAverageTally,
+    Tally,
+    WholeTally,
+    WindowTally,
+)
+from moapy.options.kinds import Flag, Float, Int
+
+ACCURACY = "classifications correct (percent)"
+_ALWAYS = (
+    "classified instances",
+    ACCURACY,
+    "Kappa Statistic (percent)",
+    "Kappa Temporal Statistic (percent)",
+    "Kappa M Statistic (percent)",
+)
+
+
+class ClassificationEvaluator(Evaluator, role="classification evaluator"):
+    averages = Flag("precisionRecallOutput", "o", "Add precision and recall averaged over the classes, and their F1.")
+    precision_per_class = Flag("precisionPerClass", "p", "Add the precision of each class.")
+    recall_per_class = Flag("recallPerClass", "r", "Add the recall of each class.")
+    f1_per_class = Flag("f1PerClass", "f", "Add the F1 score of each class.")
+
+    def tally(self, classes: int) -> Tally:
+        raise NotImplementedError
+
+    def measurements(self, header: Header) -> tuple[str, ...]:
+        return _ALWAYS + tuple(name for name, wanted in self._optional_scores(header) if wanted)
+
+    def build(self, header: Header) -> Scores:
+        wanted = np.flatnonzero([wanted for _, wanted in self._optional_scores(header)])
+        return ClassificationScores(self.tally(header.classes), header.classes, wanted)
+
+    def _optional_scores(self, header: Header) -> list[tuple[str, bool]]:
+        scores = []
+        per_class = {
+            "F1 Score": self.f1_per_class,
+            "Precision": self.precision_per_class,
+            "Recall": self.recall_per_class,
+        }
+        for score, wanted in per_class.items():
+            scores.append((f"{score} (percent)", self.averages))
+            scores += [(f"{score} for class {label} (percent)", wanted) for label in range(header.classes)]
+        return scores
+
+
+class BasicClassificationPerformanceEvaluator(ClassificationEvaluator, name="BasicClassificationPerformanceEvaluator"):
+    """Accuracy and kappas over all rows so far."""
+
+    def tally(self, classes: int) -> Tally:
+        return WholeTally(classes)
+
+
+class WindowClassificationPerformanceEvaluator(
+    ClassificationEvaluator, name="WindowClassificationPerformanceEvaluator"
+):
+    """Accuracy and kappas over the latest rows."""
+
+    width = Int("width", "w", 1000, "Number of rows in the window.", 1)
+
+    def tally(self, classes: int) -> Tally:
+        return WindowTally(classes, self.width)
+
+
+class EWMAClassificationPerformanceEvaluator(ClassificationEvaluator, name="EWMAClassificationPerformanceEvaluator"):
+    """Accuracy and kappas as exponentially weighted moving averages, which start from 0."""
+
+    alpha = Float("alpha", "a", 0.01, "Weight of the newest row.", 0.0, 1.0)
+
+    def tally(self, classes: int) -> Tally:
+        return MovingAverageTally(classes, self.alpha)
+
+
+class FadingFactorClassificationPerformanceEvaluator(
+    ClassificationEvaluator, name="FadingFactorClassificationPerformanceEvaluator"
+):
+    """Accuracy and kappas in which older rows count less and less."""
+
+    reference = "Gama, Sebastiao and Rodrigues, Issues in evaluation of stream learning algorithms, KDD 2009"
+
+    alpha = Float("alpha", "a", 0.999, "Share of its weight that a row keeps at each new one.", 0.0, 1.0)
+
+    def tally(self, classes: int) -> Tally:
+        return FadingTally(classes, self.alpha)
+
+
+@kernel
+def _kappa(accuracy: float, baseline: float) -> float:
+    return (accuracy - baseline) / (1.0 - baseline) * 100.0
+
+
+class ClassificationScores(Scores):
+    def __init__(self, tally: Tally, classes: int, wanted: Ints) -> None:
+        self.tally, self.wanted = tally, wanted
+        self.scored_weight = 0.0
+        self.optional = np.empty(3 * (classes + 1))
+
+    def add(self, votes: Floats, y: float, weight: float) -> None:
+        if weight > 0.0 and not math.isnan(y):
+            self.scored_weight += weight
+            self.tally.add(first_largest(votes), int(y), weight)
+
+    @outlined
+    def measure(self, out: Floats) -> None:
+        tally, chance = self.tally, 0.0
+        for label in range(tally.by_class.shape[1]):
+            chance += tally.share(tally.by_class[PREDICTED, label]) * tally.share(tally.by_class[ACTUAL, label])
+        accuracy = tally.share(tally.overall[CORRECT])
+        out[0], out[1], out[2] = self.scored_weight, accuracy * 100.0, _kappa(accuracy, chance)
+        out[3] = _kappa(accuracy, tally.share(tally.overall[NO_CHANGE]))
+        out[4] = _kappa(accuracy, tally.share(tally.overall[MAJORITY]))
+        if len(self.wanted):
+            self.measure_classes()
+        for i in range(len(self.wanted)):
+            out[len(_ALWAYS) + i] = self.optional[self.wanted[i]] * 100.0
+
+    def measure_classes(self) -> None:
+        """Fill in F1, precision and recall: each as the average, and then class by class."""
+        count = len(self.optional) // 3
+        f1, precision, recall = self.optional[:count], self.optional[count : 2 * count], self.optional[2 * count :]
+        for label in range(count - 1):
+            precision[label + 1], recall[label + 1] = self.tally.precision(label), self.tally.recall(label)
+        precision[0], recall[0] = total(precision[1:]) / (count - 1), total(recall[1:]) / (count - 1)
+        for i in range(count):
+            f1[i] = 2.0 * (precision[i] * recall[i] / (precision[i] + recall[i]))

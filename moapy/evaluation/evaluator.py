@@ -1,0 +1,51 @@
+"""What every evaluator is."""
+
+import numpy as np
+
+from moapy.core.arrays import Floats, Ints
+from moapy.core.block import Block
+from moapy.core.compiled import Compiled
+from moapy.core.header import Header
+from moapy.options.component import Component
+
+
+class Scores(Compiled):
+    """The compiled side of an evaluator. It only reads votes, so one pass can feed several."""
+
+    def add(self, votes: Floats, y: float, weight: float) -> None:
+        raise NotImplementedError
+
+    def measure(self, out: Floats) -> None:
+        """Write the scores so far. Change nothing."""
+        raise NotImplementedError
+
+    def add_block(self, votes: Floats, targets: Floats, weights: Floats, stops: Ints, out: Floats) -> None:
+        start = 0
+        for i in range(len(stops) + 1):
+            end = stops[i] if i < len(stops) else len(votes)
+            for row in range(np.uint64(start), np.uint64(end)):
+                self.add(votes[row], targets[row], weights[row])
+            if i < len(stops):
+                self.measure(out[i])
+            start = end
+
+
+class Evaluator(Component, role="evaluator", package="moa.evaluation"):
+    def measurements(self, header: Header) -> tuple[str, ...]:
+        raise NotImplementedError
+
+    def build(self, header: Header) -> Scores:
+        raise NotImplementedError
+
+
+class Scorer:
+    """An evaluator at work."""
+
+    def __init__(self, evaluator: Evaluator, header: Header) -> None:
+        self.measurements, self._scores = evaluator.measurements(header), evaluator.build(header)
+
+    def score(self, block: Block, votes: Floats, stops: Ints) -> Floats:
+        """Add the block's votes, and return the scores after the first `stops[i]` of its rows."""
+        out = np.empty((len(stops), len(self.measurements)))
+        self._scores.add_block(votes, block.targets, block.weights, stops, out)
+        return out

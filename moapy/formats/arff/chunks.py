@@ -1,0 +1,68 @@
+"""A file, plain or gzipped, as a moving window of whole lines."""
+
+import codecs
+import gzip
+import os
+import zlib
+from pathlib import Path
+
+import numpy as np
+
+from moapy.core.errors import DataError
+
+CHUNK_BYTES = 1 << 20
+MAX_LINE_BYTES = 64 << 20
+
+
+class Chunks:
+    """`text` is `data` as an array. Readers move `position` through it and keep `line` up to date."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._stored = path.open("rb")
+        self._file = gzip.GzipFile(fileobj=self._stored) if path.suffix.lower() == ".gz" else self._stored
+        self._unfinished_line = b""
+        self.data, self.position, self.line = b"", 0, 1
+        self.text = np.frombuffer(self.data, np.uint8)
+        self.expected_lines: int | None = None
+
+    def close(self) -> None:
+        self._stored.close()
+
+    def has_more(self) -> bool:
+        """Move the window on if it is used up, and say whether anything is left."""
+        if self.position < len(self.data):
+            return True
+        first = self.line == 1
+        if not first:
+            self._estimate_lines(self.line)
+        self.data, self.position = self._next_lines(), 0
+        if first:
+            self.data = self.data.removeprefix(codecs.BOM_UTF8)
+            self._estimate_lines(max(self.data.count(b"\n"), self.data.count(b"\r")))
+        self.text = np.frombuffer(self.data, np.uint8)
+        return bool(self.data)
+
+    def _next_lines(self) -> bytes:
+        pieces, size = [self._unfinished_line], len(self._unfinished_line)
+        while chunk := self._read():
+            # A return at the very end may be half of a line end.
+            end = max(chunk.rfind(b"\n"), chunk.rfind(b"\r", 0, -1)) + 1
+            if end:
+                self._unfinished_line = chunk[end:]
+                return b"".join([*pieces, memoryview(chunk)[:end]])
+            pieces.append(chunk)
+            if (size := size + len(chunk)) > MAX_LINE_BYTES:
+                raise DataError(self.path, self.line, f"the line is longer than {MAX_LINE_BYTES >> 20} MiB")
+        self._unfinished_line = b""
+        return b"".join([*pieces, b"\n"]) if size else b""
+
+    def _read(self) -> bytes:
+        try:
+            return self._file.read(CHUNK_BYTES)
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise DataError(self.path, None, f"the file is not a whole gzip file ({error})") from None
+
+    def _estimate_lines(self, lines_read: int) -> None:
+        if self._stored.seekable() and self._stored.tell():
+            self.expected_lines = lines_read * os.fstat(self._stored.fileno()).st_size // self._stored.tell()

@@ -1,0 +1,1 @@
+"""Floats to and from decimal text, exactly, in compiled code."""

@@ -1,0 +1,48 @@
+import numpy as np
+
+from moapy.core.arrays import Floats, fill
+from moapy.core.header import Header
+from moapy.learners.learner import Classifier
+from moapy.learners.model import Model
+from moapy.learners.observers.gaussian import GaussianNumericAttributeClassObserver
+from moapy.learners.observers.nominal import NominalAttributeClassObserver
+from moapy.learners.observers.observations import Observations
+
+
+class NaiveBayes(Classifier, name="bayes.NaiveBayes"):
+    """Bayes' rule, with the inputs taken as independent within each class.
+
+    A numeric input is taken as normally distributed. The labels of a nominal one are counted.
+    """
+
+    def build(self, header: Header, seed: int) -> Model:
+        model = NaiveBayesModel(header)
+        model.forget()
+        return model
+
+
+class NaiveBayesModel(Model):
+    def __init__(self, header: Header) -> None:
+        super().__init__()
+        self.class_weights = np.empty(header.classes)
+        self.seen = Observations(header, GaussianNumericAttributeClassObserver(), NominalAttributeClassObserver())
+
+    def forget(self) -> None:
+        fill(self.class_weights, 0.0)
+        self.seen.clear(0)
+
+    def predict(self, x: Floats, votes: Floats) -> None:
+        self.seen.look_at(x)
+        self.seen.bayes_votes(0, x, self.class_weights, votes)
+
+    def learn(self, x: Floats, y: float, weight: float) -> None:
+        self.seen.look_at(x)
+        self.count(x, int(y), weight)
+
+    def predict_and_learn(self, x: Floats, y: float, weight: float, votes: Floats) -> None:
+        self.predict(x, votes)
+        self.count(x, int(y), weight)
+
+    def count(self, x: Floats, label: int, weight: float) -> None:
+        self.class_weights[label] += weight
+        self.seen.observe(0, x, label, weight)

@@ -1,0 +1,25 @@
+import numpy as np
+
+from moapy.core.arrays import Floats, copy_into
+from moapy.core.header import Header
+from moapy.learners.learner import Classifier
+from moapy.learners.model import Model
+
+
+class MajorityClass(Classifier, name="functions.MajorityClass"):
+    """Predicts the class seen most often: a baseline."""
+
+    def build(self, header: Header, seed: int) -> Model:
+        return MajorityClassModel(header.classes)
+
+
+class MajorityClassModel(Model):
+    def __init__(self, classes: int) -> None:
+        super().__init__()
+        self.class_weights = np.zeros(classes)
+
+    def predict(self, x: Floats, votes: Floats) -> None:
+        copy_into(votes, self.class_weights)
+
+    def learn(self, x: Floats, y: float, weight: float) -> None:
+        self.class_weights[int(y)] += weight

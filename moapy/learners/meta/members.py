@@ -1,0 +1,36 @@
+"""What ensembles share: the report on their members, and adding up their votes."""
+
+import math
+
+from moapy.core.arrays import Floats, total
+from moapy.core.compiled import kernel
+
+MAX_MEMBERS = 100_000
+
+
+def member_measurements(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(f"{statistic} {name}" for name in names for statistic in ("[avg]", "[err]"))
+
+
+@kernel
+def summarise_members(measured: Floats, out: Floats) -> None:
+    """Write the mean and the standard deviation of each column. As in MOA, both are 0 for a single member."""
+    for column in range(measured.shape[1]):
+        count, mean, squares = 0, 0.0, 0.0
+        for member in range(len(measured)):
+            value = measured[member, column]
+            if math.isfinite(value):
+                count += 1
+                pull = value - mean
+                mean += pull / count
+                squares += pull * (value - mean)
+        out[2 * column], out[2 * column + 1] = (mean, math.sqrt(squares / (count - 1))) if count > 1 else (0.0, 0.0)
+
+
+@kernel
+def add_normalised(votes: Floats, member_votes: Floats) -> None:
+    weight = total(member_votes)
+    if weight > 0.0:
+        scale = 1.0 / weight
+        for label in range(len(votes)):
+            votes[label] += member_votes[label] * scale

@@ -1,0 +1,77 @@
+"""The compiled side of a learner."""
+
+import math
+
+from moapy.core.arrays import Floats, Ints
+from moapy.core.compiled import Compiled, bytes_held, kernel, outlined
+
+COMMON_MEASUREMENTS = ("model training instances", "model serialized size (bytes)")
+
+
+@kernel
+def teaches(y: float, weight: float) -> bool:
+    return weight > 0.0 and not math.isnan(y)
+
+
+class Model(Compiled):
+    """A subclass writes `predict` and `learn`. Wrappers call `predict`, `train` and `test_then_train`."""
+
+    def __init__(self) -> None:
+        self.trained_weight = 0.0
+
+    def predict(self, x: Floats, votes: Floats) -> None:
+        """Write a vote for each class, or the predicted number (NaN for none yet). Change nothing."""
+        raise NotImplementedError
+
+    def learn(self, x: Floats, y: float, weight: float) -> None:
+        """Learn from a row that has a target and a positive weight."""
+        raise NotImplementedError
+
+    def predict_and_learn(self, x: Floats, y: float, weight: float, votes: Floats) -> None:
+        """Override this where learning can use the work of predicting."""
+        self.predict(x, votes)
+        self.learn(x, y, weight)
+
+    def measure_own(self, out: Floats) -> None:
+        """Write the measurements that the learner declares."""
+
+    def size(self) -> int:
+        return bytes_held(self)
+
+    def train(self, x: Floats, y: float, weight: float) -> None:
+        if teaches(y, weight):
+            self.learn(x, y, weight)
+            self.trained_weight += weight
+
+    def test_then_train(self, x: Floats, y: float, weight: float, votes: Floats) -> None:
+        if teaches(y, weight):
+            self.predict_and_learn(x, y, weight, votes)
+            self.trained_weight += weight
+        else:
+            self.predict(x, votes)
+
+    @outlined
+    def measure(self, out: Floats) -> None:
+        out[0], out[1] = self.trained_weight, self.size()
+        self.measure_own(out[len(COMMON_MEASUREMENTS) :])
+
+    def run_rows(self, inputs: Floats, targets: Floats, weights: Floats, votes: Floats) -> None:
+        """Train on each row, first predicting it unless `votes` has no rows. A row of weight 0 is only predicted."""
+        if len(votes):
+            for row in range(len(targets)):
+                self.test_then_train(inputs[row], targets[row], weights[row], votes[row])
+        else:
+            for row in range(len(targets)):
+                self.train(inputs[row], targets[row], weights[row])
+
+    def run_block(
+        self, inputs: Floats, targets: Floats, weights: Floats, votes: Floats, stops: Ints, out: Floats
+    ) -> None:
+        """Run the rows, and measure the model after the first `stops[i]` of them into `out[i]`."""
+        start = 0
+        for i in range(len(stops) + 1):
+            end = stops[i] if i < len(stops) else len(targets)
+            self.run_rows(inputs[start:end], targets[start:end], weights[start:end], votes[start:end])
+            if i < len(stops):
+                self.measure(out[i])
+            start = end

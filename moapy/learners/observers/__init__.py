@@ -1,0 +1,1 @@
+"""What naive Bayes and the leaves of trees remember about each input, class by class."""

@@ -1,0 +1,92 @@
+"""What the nodes of a classification tree know, and which of its leaves are learning."""
+
+import numpy as np
+
+from moapy.core.arrays import Floats, copy_into, fill, record_type, total, with_room
+from moapy.core.compiled import Compiled, allocates, outlined
+from moapy.learners.observers.observations import Observations
+
+UNBORN, ACTIVE, INACTIVE, INNER = range(4)
+"""An unborn node is the branch of a label that no row has had yet. An inactive leaf only counts classes."""
+NO_SLOT = -1
+
+_NODE = record_type(
+    weight_at_last_try=np.float64,
+    majority_hits=np.float64,
+    bayes_hits=np.float64,
+    slot=np.int32,
+    parent=np.int32,
+    depth=np.int32,
+    class_span=np.int32,
+    state=np.int32,
+)
+_NODE_BYTES = _NODE.itemsize + 32  # with its test
+
+
+class Leaves(Compiled):
+    """Nodes have the numbers that `Branches` gave them. An active leaf gets a slot of observations at its first row."""
+
+    def __init__(self, seen: Observations, inputs: int, classes: int) -> None:
+        self.nodes = np.array([(0.0, 0.0, 0.0, NO_SLOT, 0, 0, 0, UNBORN)], _NODE)
+        self.class_weights = np.zeros((1, classes))
+        self.count = 1
+        self.in_state = np.array([1, 0, 0, 0])
+        self.depth = 0
+        self.seen = seen
+        self.ignored_inputs = np.empty((0, inputs), np.uint8)
+        self.slots = self.free_count = 0
+        self.free_slots = np.empty(0, np.int64)
+
+    @allocates
+    def add_children(self, parent: int, count: int) -> None:
+        self.set_state(parent, INNER)
+        self.nodes = with_room(self.nodes, self.count + count)
+        self.class_weights = with_room(self.class_weights, self.count + count)
+        for child in range(self.count, self.count + count):
+            node = self.nodes[child]
+            node.state, node.slot, node.class_span = UNBORN, NO_SLOT, 0
+            node.parent, node.depth = parent, self.nodes[parent].depth + 1
+            fill(self.class_weights[child], 0.0)
+        self.count += count
+        self.in_state[UNBORN] += count
+        self.depth = max(self.depth, self.nodes[parent].depth + 1)
+
+    def inherit(self, leaf: int, class_weights: Floats, class_span: int) -> None:
+        copy_into(self.class_weights[leaf], class_weights)
+        self.nodes[leaf].class_span = class_span
+        self.set_state(leaf, ACTIVE)
+
+    @outlined
+    def set_state(self, index: int, state: int) -> None:
+        """Any change drops the node's observations."""
+        node = self.nodes[index]
+        self.in_state[node.state] -= 1
+        self.in_state[state] += 1
+        if node.slot != NO_SLOT:
+            self.free_slots[self.free_count] = node.slot
+            self.free_count += 1
+        node.state, node.slot, node.majority_hits, node.bayes_hits = state, NO_SLOT, 0.0, 0.0
+        node.weight_at_last_try = total(self.class_weights[index])
+
+    @allocates
+    def give_slot(self, leaf: int) -> None:
+        if self.free_count:
+            self.free_count -= 1
+            slot = self.free_slots[self.free_count]
+        else:
+            slot = self.slots
+            self.slots += 1
+            self.free_slots = with_room(self.free_slots, self.slots)
+            self.ignored_inputs = with_room(self.ignored_inputs, self.slots)
+        self.seen.clear(slot)
+        fill(self.ignored_inputs[slot], 0)
+        self.nodes[leaf].slot = slot
+
+    def node_size(self) -> int:
+        return _NODE_BYTES + self.class_weights.shape[1] * 8
+
+    def observations_size(self) -> int:
+        return (self.slots - self.free_count) * (self.seen.slot_size() + self.ignored_inputs.shape[1])
+
+    def size(self) -> int:
+        return self.count * self.node_size() + self.observations_size()

@@ -1,0 +1,129 @@
+"""A component: something that a task string can name, with its options."""
+
+import inspect
+import re
+from collections.abc import Callable, Iterator, Mapping
+from itertools import accumulate
+from typing import Any, ClassVar, Self
+
+from moapy.options.errors import TaskError, nearest
+from moapy.options.kinds import File, Flag, ListOf, Option
+
+DECLARED: dict[str, type["Component"]] = {}
+
+
+class Component:
+    """The declaration and the settings of a learner, stream, evaluator, task or part. It never changes.
+
+    A base class states a role, and the Java package that MOA keeps it in. A subclass states its name in that
+    package, which registers it. Its docstring is its help, and its options are class attributes:
+
+        class Classifier(Component, role="classifier", package="moa.classifiers"): ...
+
+        class Perceptron(Classifier, name="functions.Perceptron"):
+            learning_ratio = Float("learningRatio", "r", 1.0, "Size of each step.")
+    """
+
+    role: ClassVar[str] = "component"
+    package: ClassVar[str] = "moa"
+    moa_name: ClassVar[str] = ""
+    options: ClassVar[tuple[Option[Any], ...]] = ()
+    reference: ClassVar[str] = ""
+
+    def __init_subclass__(cls, name: str = "", role: str = "", package: str = "") -> None:
+        cls.role, cls.package = role or cls.role, package or cls.package
+        if name:
+            cls.moa_name = name if name.startswith("moa.") else f"{cls.package}.{name}"
+            DECLARED[cls.moa_name] = cls
+        cls._states_role = bool(role)  # type: ignore[attr-defined]
+        # The options that a whole role shares come last.
+        bases = sorted(reversed(cls.__mro__), key=lambda base: vars(base).get("_states_role", False))
+        keywords = dict.fromkeys(
+            key for base in bases for key, value in vars(base).items() if isinstance(value, Option)
+        )
+        cls.options = tuple(getattr(cls, keyword) for keyword in keywords)
+
+    def __init__(self, **values: Any) -> None:
+        by_keyword = {option.keyword: option for option in self.options}
+        for keyword in values.keys() - by_keyword.keys():
+            guess = nearest(keyword, by_keyword)
+            raise TaskError(
+                f"{type(self).__name__} has no option {keyword}" + (f". Did you mean {guess}?" * bool(guess))
+            )
+        self.values: Mapping[str, Any] = {
+            keyword: option.checked(values[keyword]) if keyword in values else option.default
+            for keyword, option in by_keyword.items()
+        }
+
+    def replace(self, **changes: Any) -> Self:
+        return type(self)(**{**self.values, **changes})
+
+    def with_files(self, change: Callable[[File, str], str]) -> Self:
+        """Return a copy in which each file that is named, at any depth, is the one that `change` gives for it."""
+
+        def changed(option: Option[Any], value: Any) -> Any:
+            if isinstance(option, ListOf):
+                return tuple(changed(option.item, item) for item in value)
+            if isinstance(value, Component):
+                return value.with_files(change)
+            return change(option, value) if isinstance(option, File) and value else value
+
+        return type(self)(**{option.keyword: changed(option, self.values[option.keyword]) for option in self.options})
+
+    def changed_options(self) -> list[Option[Any]]:
+        return [option for option in self.options if option.canonical and self.values[option.keyword] != option.default]
+
+    def walk(self) -> Iterator["Component"]:
+        """Yield this component and all those inside it."""
+        yield self
+        for value in self.values.values():
+            for item in value if isinstance(value, tuple) else (value,):
+                if isinstance(item, Component):
+                    yield from item.walk()
+
+    def canonical(self, role: type["Component"] | None = None) -> str:
+        """Return the one spelling of this component, as a value of the given role. MOA accepts it too."""
+        words = [self.short_name(role)]
+        for option in self.changed_options():
+            words.append(f"-{option.letter}")
+            if not isinstance(option, Flag):
+                words.append(_as_one_word(option.format(self.values[option.keyword])))
+        return " ".join(words)
+
+    @classmethod
+    def short_name(cls, role: type["Component"] | None = None) -> str:
+        return cls.moa_name.removeprefix(f"{(role or cls).package}.").removeprefix("moa.tasks.")
+
+    @classmethod
+    def described_role(cls) -> str:
+        return f"{'an' if cls.role[0] in 'aeiou' else 'a'} {cls.role}"
+
+    @classmethod
+    def description(cls) -> str:
+        return inspect.cleandoc(cls.__doc__ or "")
+
+    @classmethod
+    def summary(cls) -> str:
+        return cls.description().partition("\n")[0]
+
+    def __str__(self) -> str:
+        return self.canonical()
+
+    def __repr__(self) -> str:
+        arguments = (f"{option.keyword}={self.values[option.keyword]!r}" for option in self.changed_options())
+        return f"{type(self).__name__}({', '.join(arguments)})"
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and str(other) == str(self)
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+
+def _as_one_word(text: str) -> str:
+    if re.fullmatch(r"[^\s()'\"<>|&;#\\-][^\s()]*|-[\d.][^\s()]*", text):
+        return text
+    depths = list(accumulate(((c == "(") - (c == ")") for c in text), initial=0))
+    if min(depths) == depths[-1] == 0:
+        return f"({text})"
+    return f"'{text}'" if '"' in text else f'"{text}"'

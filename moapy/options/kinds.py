@@ -1,0 +1,194 @@
+"""The kinds of option. Each is a descriptor on a component class, and turns text into a value and back."""
+
+import math
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
+
+from moapy.core.errors import shorten
+from moapy.options.errors import TaskError
+
+if TYPE_CHECKING:
+    from moapy.options.component import Component
+
+T = TypeVar("T")
+C = TypeVar("C", bound="Component")
+JAVA_INT_MAX = 2**31 - 1
+
+
+class Option(Generic[T]):
+    keyword: str
+    """The name in Python. `name` and `letter` are MOA's."""
+    in_panel = True
+    canonical = True
+
+    def __init__(self, name: str, letter: str, default: T, help: str) -> None:
+        self.name, self.letter, self.default, self.help = name, letter, default, help
+
+    def __set_name__(self, owner: type, keyword: str) -> None:
+        self.keyword = keyword
+
+    @overload
+    def __get__(self, component: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, component: "Component", owner: type) -> T: ...
+    def __get__(self, component: "Component | None", owner: type) -> Self | T:
+        return self if component is None else component.values[self.keyword]
+
+    def __set__(self, component: "Component", value: T) -> None:
+        raise AttributeError(f"a component never changes: use replace({self.keyword}=...)")
+
+    def hidden(self, *, canonical: bool = True) -> Self:
+        """Keep the option out of the app's panels and, unless `canonical`, out of the canonical string."""
+        self.in_panel, self.canonical = False, canonical
+        return self
+
+    @property
+    def allowed(self) -> str:
+        """Say which values the option takes."""
+        raise NotImplementedError
+
+    def checked(self, value: Any) -> T:
+        """Return the value, or the one that this text spells, if the option allows it."""
+        raise NotImplementedError
+
+    def format(self, value: T) -> str:
+        return str(value)
+
+    def refusal(self, value: object) -> TaskError:
+        return TaskError(f"-{self.letter} ({self.name}) takes {self.allowed}, not '{shorten(str(value))}'")
+
+
+def _number(value: Any) -> float:
+    try:
+        return math.nan if isinstance(value, bool) else float(value)
+    except (TypeError, ValueError, OverflowError):
+        return math.nan
+
+
+class Int(Option[int]):
+    def __init__(
+        self, name: str, letter: str, default: int, help: str, low: int = -JAVA_INT_MAX - 1, high: int = JAVA_INT_MAX
+    ) -> None:
+        super().__init__(name, letter, default, help)
+        self.low, self.high = low, high
+
+    @property
+    def allowed(self) -> str:
+        return f"a whole number from {self.low} to {self.high}"
+
+    def checked(self, value: Any) -> int:
+        number = _number(value)
+        if not (number.is_integer() and self.low <= number <= self.high):
+            raise self.refusal(value)
+        return int(number)
+
+
+class Float(Option[float]):
+    def __init__(
+        self, name: str, letter: str, default: float, help: str, low: float = -math.inf, high: float = math.inf
+    ) -> None:
+        super().__init__(name, letter, default, help)
+        self.low, self.high = low, high
+
+    @property
+    def allowed(self) -> str:
+        if math.isinf(self.high):
+            return "a number" if math.isinf(self.low) else f"a number of {self.low:g} or more"
+        return f"a number from {self.low:g} to {self.high:g}"
+
+    def checked(self, value: Any) -> float:
+        number = _number(value)
+        if not (math.isfinite(number) and self.low <= number <= self.high):
+            raise self.refusal(value)
+        return number
+
+
+class Flag(Option[bool]):
+    allowed = "True or False"
+
+    def __init__(self, name: str, letter: str, help: str) -> None:
+        super().__init__(name, letter, False, help)
+
+    def checked(self, value: Any) -> bool:
+        if value not in (True, False):
+            raise self.refusal(value)
+        return bool(value)
+
+
+class Choice(Option[str]):
+    """One of a few labels, which may also be given by its position from 0."""
+
+    def __init__(self, name: str, letter: str, default: str, labels: Sequence[str], help: str) -> None:
+        super().__init__(name, letter, default, help)
+        self.labels = tuple(labels)
+
+    @property
+    def allowed(self) -> str:
+        return "one of " + ", ".join(self.labels)
+
+    def checked(self, value: Any) -> str:
+        for position, label in enumerate(self.labels):
+            if " ".join(str(value).lower().split()) in (label.lower(), str(position)):
+                return label
+        raise self.refusal(value)
+
+
+class File(Option[str]):
+    """A path as the user wrote it, or nothing."""
+
+    allowed = "a path"
+
+    def __init__(self, name: str, letter: str, help: str, *, extension: str, output: bool) -> None:
+        super().__init__(name, letter, "", help)
+        self.extension, self.output = extension, output
+
+    def checked(self, value: Any) -> str:
+        if not isinstance(value, str | os.PathLike) or "\0" in str(value):
+            raise self.refusal(value)
+        return str(value).strip()
+
+
+def path_of(value: str) -> Path:
+    return Path(os.path.expanduser(value))  # noqa: PTH111 - Path.expanduser fails on a name such as ~draft.arff
+
+
+class Part(Option[C]):
+    """Another component, of the given role."""
+
+    def __init__(self, name: str, letter: str, role: type[C], default: C, help: str) -> None:
+        super().__init__(name, letter, default, help)
+        self.role = role
+
+    @property
+    def allowed(self) -> str:
+        return self.role.described_role()
+
+    def checked(self, value: Any) -> C:
+        if not isinstance(value, self.role):
+            raise self.refusal(value)
+        return value
+
+    def format(self, value: C) -> str:
+        return value.canonical(self.role)
+
+
+class ListOf(Option[tuple[T, ...]]):
+    """Values of another kind, with commas between them. `item` gives the names and the help."""
+
+    def __init__(self, item: Option[T], default: tuple[T, ...]) -> None:
+        super().__init__(item.name, item.letter, default, item.help)
+        self.item = item
+
+    @property
+    def allowed(self) -> str:
+        return f"a list with commas, each item {self.item.allowed}"
+
+    def checked(self, value: Any) -> tuple[T, ...]:
+        if not isinstance(value, list | tuple):
+            raise self.refusal(value)
+        return tuple(map(self.item.checked, value))
+
+    def format(self, value: tuple[T, ...]) -> str:
+        return ",".join(map(self.item.format, value))

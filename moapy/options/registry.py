@@ -1,0 +1,60 @@
+"""Finding components by name."""
+
+import pkgutil
+from collections.abc import Iterable
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import TypeVar
+
+from moapy.core.errors import shorten
+from moapy.options.component import DECLARED, Component
+from moapy.options.errors import MoaOnlyError, TaskError, nearest
+
+C = TypeVar("C", bound=Component)
+_PACKAGES = ("streams", "learners", "evaluation", "tasks")
+
+
+@cache
+def _import_declarations() -> None:
+    for name in _PACKAGES:
+        package = import_module(f"moapy.{name}")
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            import_module(module.name)
+
+
+def components(role: type[C]) -> list[type[C]]:
+    """Return every component of the role, in the order of their names."""
+    _import_declarations()
+    return [component for _, component in sorted(DECLARED.items()) if issubclass(component, role)]
+
+
+def _ending_in(word: str, names: Iterable[str]) -> list[str]:
+    return [name for name in names if f".{name}".endswith(f".{word}")]
+
+
+def find(word: str, role: type[C]) -> type[C]:
+    """Return the component of the role whose MOA class name ends in `word`."""
+    matches = find_all(word, role)
+    for component in matches:
+        if len(matches) == 1 or component.short_name(role) == word:
+            return component
+    raise TaskError(f"{word} could be {' or '.join(component.short_name() for component in matches)}")
+
+
+def find_all(word: str, role: type[C]) -> list[type[C]]:
+    """Return the one or more components of the role whose MOA class names end in `word`."""
+    candidates = {component.moa_name: component for component in components(role)}
+    if matches := _ending_in(word, candidates):
+        return [candidates[name] for name in matches]
+    if others := _ending_in(word, DECLARED):
+        raise TaskError(f"{word} is {DECLARED[others[0]].described_role()}, and {role.described_role()} belongs here")
+    moa_classes = Path(__file__).with_name("moa_classes.txt").read_text(encoding="ascii").split()
+    if _ending_in(word, moa_classes) or word.startswith("weka."):
+        raise MoaOnlyError(
+            f'MOA has {shorten(word)}, but moapy does not. To run the task on MOA: moapy run --engine moa "TASK"'
+        )
+    by_last_name = {name.rpartition(".")[2]: component.short_name() for name, component in candidates.items()}
+    guess = nearest(word.rpartition(".")[2], by_last_name)
+    advice = f"Did you mean {by_last_name[guess]}?" if guess else "`moapy list` shows them all."
+    raise TaskError(f"there is no {role.role} named '{shorten(word)}'. {advice}")

@@ -1,0 +1,31 @@
+"""What every stream is."""
+
+from abc import ABC, abstractmethod
+
+from moapy.core.block import Block
+from moapy.core.header import Header
+from moapy.options.component import Component
+
+
+class Source(ABC):
+    """An open stream."""
+
+    header: Header
+
+    @property
+    def expected_rows(self) -> int | None:
+        """About how many rows there are in all, if the stream ends and can tell."""
+        return None
+
+    @abstractmethod
+    def read(self, most: int) -> Block:
+        """Return the next rows: up to `most`, and none only at the end."""
+
+    def close(self) -> None:  # noqa: B027 - most sources hold nothing
+        pass
+
+
+class Stream(Component, role="stream", package="moa.streams"):
+    def open(self, *, strings: bool = False) -> Source:
+        """Start from the first row. String attributes, which no learner uses, are left out unless asked for."""
+        raise NotImplementedError

@@ -1,0 +1,89 @@
+"""The one loop of all evaluation tasks: rows go from a feed through a learner to a scorer, a block at a time."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from moapy.core.arrays import Floats, Ints
+from moapy.core.block import Block
+from moapy.evaluation.evaluator import Scorer
+from moapy.learners.driver import Driver
+from moapy.streams.feed import Feed
+from moapy.tasks.monitor import Monitor
+
+_FIRST_STEP_ROWS = 512
+_STEP_SECONDS = 0.05  # how long a slow learner may keep the user waiting for a pause or a stop
+_NO_STOPS = np.empty(0, np.int64)
+
+Schedule = Callable[[int, int], Ints]
+"""Returns the row counts, after the first argument and up to the second, at which to sample."""
+
+
+class Samples(NamedTuple):
+    """Each array has a row for each sample."""
+
+    rows: Ints
+    seconds: Floats
+    scores: Floats
+    model: Floats
+
+
+class Step(NamedTuple):
+    block: Block
+    votes: Floats
+    samples: Samples
+
+
+class Loop:
+    """`rows` counts the rows trained on. `seconds` is the time spent on rows: not on compiling, output or pauses."""
+
+    def __init__(self, driver: Driver, feed: Feed, monitor: Monitor) -> None:
+        self.driver, self.feed, self.monitor = driver, feed, monitor
+        self.rows, self.seconds = 0, 0.0
+        self._step_rows = _FIRST_STEP_ROWS
+        driver.run(feed.take(0), _NO_STOPS, test=True, train=True)
+
+    def steps(
+        self,
+        scorer: Scorer | None,
+        *,
+        train: bool,
+        rows: float = math.inf,
+        until_seconds: float = math.inf,
+        schedule: Schedule | None = None,
+        feed: Feed | None = None,
+    ) -> Iterator[Step]:
+        """Score rows, train on them, or both, until there are no more, a limit is reached or the monitor says stop."""
+        feed = feed or self.feed
+        if scorer:
+            self.sample(scorer)
+        while rows > 0 and self.seconds < until_seconds and not self.monitor.should_stop():
+            began = time.perf_counter()
+            block = feed.take(int(min(rows, self._step_rows, self.driver.most_rows)))
+            if not len(block):
+                return
+            stops = schedule(self.rows, self.rows + len(block)) - self.rows if schedule else _NO_STOPS
+            votes, model = self.driver.run(block, stops, test=scorer is not None, train=train)
+            scores = scorer.score(block, votes, stops) if scorer else np.empty((len(stops), 0))
+            took = time.perf_counter() - began
+            samples = Samples(self.rows + stops, self.seconds + took * stops / len(block), scores, model)
+            self.rows += len(block) * train
+            self.seconds += took
+            self._step_rows = max(
+                1, min(4 * self._step_rows, self.driver.most_rows, int(len(block) * _STEP_SECONDS / took))
+            )
+            rows -= len(block)
+            yield Step(block, votes, samples)
+
+    def sample(self, scorer: Scorer) -> Samples:
+        """Measure the scorer and the model as they are now."""
+        block, now = self.feed.take(0), np.zeros(1, np.int64)
+        votes, model = self.driver.run(block, now, test=True, train=False)
+        return Samples(self.rows + now, self.seconds + now, scorer.score(block, votes, now), model)
+
+
+def multiples(period: int, after: int, through: int) -> Ints:
+    return np.arange(after - after % period + period, through + 1, period)
