@@ -1,0 +1,1 @@
+"""Sample files; README.md says where they come from."""

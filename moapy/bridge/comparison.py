@@ -41,8 +41,9 @@ def compare_curves(ours: Curve, theirs: Curve) -> Comparison:
         if _SCORE.match(name)
     )
     row, column = unequal[0]
-    first = f"at {moas[row, 0]:.0f} instances, {names[column]} is {mine[row, column]} in moapy and {moas[row, column]} in MOA"
-    return Comparison("close" if close else "different", f"the first difference: {first}")
+    where = f"at {moas[row, 0]:.0f} instances, {names[column]}"
+    values = f"{mine[row, column]} in moapy and {moas[row, column]} in MOA"
+    return Comparison("close" if close else "different", f"the first difference: {where} is {values}")
 
 
 def _tolerances(name: str) -> tuple[float, float]:

@@ -4,16 +4,15 @@ import shutil
 import sys
 import textwrap
 from argparse import Namespace
-from typing import Any
 
 from moapy.core.errors import MoapyError
 from moapy.formats.text import encode
 from moapy.options.component import Component
-from moapy.options.kinds import Flag, Option
 from moapy.options.registry import components, find_all
 from moapy.streams.samples import samples
 from moapy.tasks.task import parse_task
 
+_PLURALS = {"split criterion": "split criteria"}
 _FIRST_ROLES = ("task", "classifier", "stream", "classification evaluator")
 
 
@@ -30,9 +29,7 @@ def list_command(word: str, options: Namespace) -> int:
     sections = []
     for role, entries in groups.items():
         if found := [entry for entry in entries if word.lower() in f"{role}s {entry[0]}".lower()]:
-            sections.append(
-                f"{role.capitalize().replace('criterion', 'criteria')}{'s' * ('criterion' not in role)}\n{_table(found)}"
-            )
+            sections.append(f"{_PLURALS.get(role, role + 's').capitalize()}\n{_table(found)}")
     if not sections:
         raise MoapyError(f"no component has '{word}' in its name or role")
     print(*sections, sep="\n\n")
@@ -46,7 +43,7 @@ def help_command(name: str, options: Namespace) -> int:
 
 def _help(component: type[Component]) -> str:
     paragraphs = component.description().split("\n\n") + [f"See {component.reference}."] * bool(component.reference)
-    rows = [(f"-{option.letter} {option.name}", _explained(option)) for option in component.options]
+    rows = [(f"-{option.letter} {option.name}", option.explained()) for option in component.options]
     return "\n\n".join(
         [
             f"{component.short_name()} ({component.role})",
@@ -54,13 +51,6 @@ def _help(component: type[Component]) -> str:
             _table(rows) if rows else "It has no options.",
         ]
     )
-
-
-def _explained(option: Option[Any]) -> str:
-    if isinstance(option, Flag):
-        return option.help
-    default = option.format(option.default)
-    return f"{option.help} Takes {option.allowed}{f'; by default {default}' if default else ''}."
 
 
 def _table(rows: list[tuple[str, str]]) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from moapy.core.arrays import Floats
 
-BLOCK_CELLS = 1 << 18
+BLOCK_CELLS = 1 << 19
 
 
 def rows_in_a_block(cells_a_row: int) -> int:

@@ -14,6 +14,7 @@ AT_MOST, EQUALS, EACH_LABEL = range(3)
 # One form serves all kinds, so that a step needs no jump. A leaf is its own first child.
 _NODE = record_type(low=np.float64, high=np.float64, label_mask=np.int64, attribute=np.uint32, first_child=np.uint32)
 BATCH = 256
+_LEVELS_AT_ONCE = 4
 
 
 class Branches(Compiled):
@@ -22,7 +23,7 @@ class Branches(Compiled):
     def __init__(self) -> None:
         self.nodes = np.array([(-math.inf, math.inf, 0, 0, 0)], _NODE)
         self.count = 1
-        self.moving = np.empty(BATCH, np.uint32)
+        self.moving_rows, self.moving_nodes = np.empty(BATCH, np.uint32), np.empty(BATCH, np.uint32)
 
     @allocates
     def split(self, node: int, attribute: int, kind: int, value: float, children: int) -> int:
@@ -63,15 +64,18 @@ class Branches(Compiled):
     @outlined
     def descend_all(self, inputs: Floats, reached: Ints) -> None:
         """Take up to BATCH rows from the root as far as they go, a level at a time so that their steps overlap."""
-        moving, count = self.moving, 0 if self.is_leaf(0) else len(inputs)
-        for row in range(len(inputs)):
-            moving[row], reached[row] = row, 0
+        rows, nodes, count = self.moving_rows, self.moving_nodes, len(inputs)
+        for row in range(count):
+            rows[row], nodes[row] = row, 0
         while count:
+            for _ in range(_LEVELS_AT_ONCE):
+                for i in range(count):
+                    nodes[i] = self.step(nodes[i], inputs[rows[i]])
             still = 0
             for i in range(count):
-                row = moving[np.uint64(i)]
-                node = reached[row]
-                reached[row] = child = self.step(node, inputs[row])
-                moving[np.uint64(still)] = row
-                still += (child != node) & (not self.is_leaf(child))
+                row, node = rows[i], nodes[i]
+                test = self.nodes[node]
+                reached[row] = node
+                rows[np.uint64(still)], nodes[np.uint64(still)] = row, node
+                still += (test.first_child != node) & (not math.isnan(inputs[row, test.attribute]))
             count = still

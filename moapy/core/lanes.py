@@ -41,6 +41,18 @@ def splat(value: float) -> Lanes:
 
 
 @primitive
+def with_lane(lanes: Lanes, lane: int, value: float) -> Lanes:
+    """Return a copy with one lane replaced."""
+    raise NotImplementedError
+
+
+@primitive
+def bits_as_exponent(lanes: Lanes) -> Lanes:
+    """Return the floats whose exponent fields are the lowest bits of these."""
+    raise NotImplementedError
+
+
+@primitive
 def load(row: Floats, start: int) -> Lanes:
     raise NotImplementedError
 

@@ -8,18 +8,7 @@ from moapy.core.arrays import Floats, Ints, first_largest, total
 from moapy.core.compiled import kernel, outlined
 from moapy.core.header import Header
 from moapy.evaluation.evaluator import Evaluator, Scores
-from moapy.evaluation.tallies import (
-    ACTUAL,
-    CORRECT,
-    MAJORITY,
-    NO_CHANGE,
-    PREDICTED,
-    FadingTally,
-    MovingAverageTally,
-    Tally,
-    WholeTally,
-    WindowTally,
-)
+from moapy.evaluation.tallies import FadingTally, MovingAverageTally, Tally, WindowTally
 from moapy.options.kinds import Flag, Float, Int
 
 ACCURACY = "classifications correct (percent)"
@@ -65,7 +54,7 @@ class BasicClassificationPerformanceEvaluator(ClassificationEvaluator, name="Bas
     """Accuracy and kappas over all rows so far."""
 
     def tally(self, classes: int) -> Tally:
-        return WholeTally(classes)
+        return Tally(classes)
 
 
 class WindowClassificationPerformanceEvaluator(
@@ -109,23 +98,32 @@ def _kappa(accuracy: float, baseline: float) -> float:
 class ClassificationScores(Scores):
     def __init__(self, tally: Tally, classes: int, wanted: Ints) -> None:
         self.tally, self.wanted = tally, wanted
-        self.scored_weight = 0.0
+        self.scored_weight, self.only_plain_rows = 0.0, True
         self.optional = np.empty(3 * (classes + 1))
 
     def add(self, votes: Floats, y: float, weight: float) -> None:
         if weight > 0.0 and not math.isnan(y):
             self.scored_weight += weight
-            self.tally.add(first_largest(votes), int(y), weight)
+            self.tally.add((float(first_largest(votes)), y, weight))
+
+    def skip(self, targets: Floats, weights: Floats) -> int:
+        plain = self.only_plain_rows
+        for row in range(len(targets)):
+            plain &= (weights[row] == 1.0) & (not math.isnan(targets[row]))
+        self.only_plain_rows = plain  # other weights leave rounding errors, which skipping would change
+        skipped = max(len(targets) - self.tally.memory, 0) if plain else 0
+        self.scored_weight += skipped
+        return skipped
 
     @outlined
     def measure(self, out: Floats) -> None:
         tally, chance = self.tally, 0.0
-        for label in range(tally.by_class.shape[1]):
-            chance += tally.share(tally.by_class[PREDICTED, label]) * tally.share(tally.by_class[ACTUAL, label])
-        accuracy = tally.share(tally.overall[CORRECT])
+        for label in range(tally.classes):
+            chance += tally.share(tally.predicted[label]) * tally.share(tally.actual[label])
+        accuracy = tally.share(tally.correct)
         out[0], out[1], out[2] = self.scored_weight, accuracy * 100.0, _kappa(accuracy, chance)
-        out[3] = _kappa(accuracy, tally.share(tally.overall[NO_CHANGE]))
-        out[4] = _kappa(accuracy, tally.share(tally.overall[MAJORITY]))
+        out[3] = _kappa(accuracy, tally.share(tally.no_change))
+        out[4] = _kappa(accuracy, tally.share(tally.majority))
         if len(self.wanted):
             self.measure_classes()
         for i in range(len(self.wanted)):

@@ -19,10 +19,15 @@ class Scores(Compiled):
         """Write the scores so far. Change nothing."""
         raise NotImplementedError
 
+    def skip(self, targets: Floats, weights: Floats) -> int:
+        """Account for as many of the first of these rows as the later ones make irrelevant, and return their number."""
+        return 0
+
     def add_block(self, votes: Floats, targets: Floats, weights: Floats, stops: Ints, out: Floats) -> None:
         start = 0
         for i in range(len(stops) + 1):
             end = stops[i] if i < len(stops) else len(votes)
+            start += self.skip(targets[start:end], weights[start:end])
             for row in range(np.uint64(start), np.uint64(end)):
                 self.add(votes[row], targets[row], weights[row])
             if i < len(stops):

@@ -1,116 +1,119 @@
 """Four ways to remember a classifier's hits and misses: all of them, a window, and two that fade."""
 
+import math
+from typing import TypeVar
+
 import numpy as np
 
-from moapy.core.arrays import first_largest, record_type
-from moapy.core.compiled import Compiled
+from moapy.core.arrays import Floats, first_largest, record_type
+from moapy.core.compiled import Compiled, kernel
+from moapy.core.lanes import WIDTH, Lanes, load, padded, store, where
 
-ALL, CORRECT, NO_CHANGE, MAJORITY = range(4)
-PREDICTED, ACTUAL, PRECISION_HITS, PRECISION_ALL, RECALL_HITS, RECALL_ALL = range(6)
-_ROW = record_type(weight=np.float64, predicted=np.uint32, actual=np.uint32, no_change=np.bool_, majority=np.bool_)
+Sum = TypeVar("Sum", float, Lanes)
+Row = tuple[float, float, float]
+"""The predicted class, the actual one, and the weight."""
+_WINDOW_ROW = record_type(
+    weight=np.float64, predicted=np.float32, actual=np.float32, no_change=np.bool_, majority=np.bool_
+)
 
 
 class Tally(Compiled):
-    """Sums of weights. Beside the classifier's hits it counts those of the two baselines that kappas compare with."""
+    """Sums of weights over all rows. It also counts the hits of the two baselines that kappas compare with."""
 
     def __init__(self, classes: int) -> None:
-        self.overall = np.zeros(4)
-        self.by_class = np.zeros((6, classes))
-        self.last_class = 0
+        self.classes, self.labels = classes, np.arange(float(padded(classes)))
+        self.predicted, self.actual, self.hits = (np.zeros(padded(classes)) for _ in range(3))
+        self.memory = 2**62  # how many of the latest rows the sums depend on
+        self.weight = self.correct = self.no_change = self.majority = self.last_class = 0.0
 
-    def add(self, predicted: int, actual: int, weight: float) -> None:
-        raise NotImplementedError
+    def add(self, row: Row) -> None:
+        self.count(row, (0.0, 0.0, 0.0), False, False)
 
-    def baseline_hits(self, actual: int) -> tuple[bool, bool]:
-        """Say whether the last class and the commonest one (this row included, as in MOA) are right."""
-        repeated, self.last_class = self.last_class == actual, actual
-        return repeated, first_largest(self.by_class[ACTUAL]) == actual
+    def updated(self, sum_so_far: Sum, change: Sum) -> Sum:
+        return sum_so_far + change
+
+    def count(self, row: Row, old: Row, old_no_change: bool, old_majority: bool) -> tuple[bool, bool]:
+        """Count one row in and another out. Say whether the last class, and the commonest one, were right.
+
+        Each sum changes once, and at a fixed address: the next row would have to wait for anything else.
+        """
+        (predicted, actual, weight), (old_predicted, old_actual, old_weight) = row, old
+        hit, old_hit = weight * (predicted == actual), old_weight * (old_predicted == old_actual)
+        for lane in range(0, self.classes, WIDTH):
+            labels = load(self.labels, lane)
+            self.update(self.predicted, lane, _at(labels, predicted, weight) - _at(labels, old_predicted, old_weight))
+            self.update(self.actual, lane, _at(labels, actual, weight) - _at(labels, old_actual, old_weight))
+            self.update(self.hits, lane, _at(labels, actual, hit) - _at(labels, old_actual, old_hit))
+        no_change, self.last_class = self.last_class == actual, actual
+        majority = first_largest(self.actual[: self.classes]) == int(actual)  # this row included, as in MOA
+        self.weight = self.updated(self.weight, weight - old_weight)
+        self.correct = self.updated(self.correct, hit - old_hit)
+        self.no_change = self.updated(self.no_change, weight * no_change - old_weight * old_no_change)
+        self.majority = self.updated(self.majority, weight * majority - old_weight * old_majority)
+        return no_change, majority
+
+    def update(self, sums: Floats, lane: int, change: Lanes) -> None:
+        store(sums, lane, self.updated(load(sums, lane), change))
 
     def share(self, weight: float) -> float:
-        return self.fraction(weight, self.overall[ALL])
+        return self.fraction(weight, self.weight)
 
     def fraction(self, part: float, whole: float) -> float:
         # Taking weights out of a sum leaves rounding errors in it.
-        return min(max(part / whole, 0.0), 1.0) if whole > 1e-12 * self.overall[ALL] else np.nan
+        return min(max(part / whole, 0.0), 1.0) if whole > 1e-12 * self.weight else math.nan
 
     def precision(self, label: int) -> float:
-        return self.fraction(self.by_class[RECALL_HITS, label], self.by_class[PREDICTED, label])
+        return self.fraction(self.hits[label], self.predicted[label])
 
     def recall(self, label: int) -> float:
-        return self.fraction(self.by_class[RECALL_HITS, label], self.by_class[ACTUAL, label])
+        return self.fraction(self.hits[label], self.actual[label])
 
 
-class WholeTally(Tally):
-    def add(self, predicted: int, actual: int, weight: float) -> None:
-        self.count(predicted, actual, weight)
-        no_change, majority = self.baseline_hits(actual)
-        self.count_baselines(no_change, majority, weight)
-
-    def count(self, predicted: int, actual: int, weight: float) -> None:
-        hit = weight * (predicted == actual)
-        self.overall[ALL] += weight
-        self.overall[CORRECT] += hit
-        self.by_class[PREDICTED, np.uint64(predicted)] += weight
-        self.by_class[ACTUAL, np.uint64(actual)] += weight
-        self.by_class[RECALL_HITS, np.uint64(actual)] += hit
-
-    def count_baselines(self, no_change: bool, majority: bool, weight: float) -> None:
-        self.overall[NO_CHANGE] += weight * no_change
-        self.overall[MAJORITY] += weight * majority
+@kernel
+def _at(labels: Lanes, label: float, weight: float) -> Lanes:
+    return where(labels == label, weight, 0.0)
 
 
-class WindowTally(WholeTally):
+class WindowTally(Tally):
     def __init__(self, classes: int, width: int) -> None:
         super().__init__(classes)
-        self.window = np.zeros(width, _ROW)
+        self.window = np.zeros(width, _WINDOW_ROW)
         self.position = 0
+        self.memory = 2 * width  # each row's majority class comes from the window before it
 
-    def add(self, predicted: int, actual: int, weight: float) -> None:
-        row = self.window[np.uint64(self.position)]
+    def add(self, row: Row) -> None:
+        kept = self.window[np.uint64(self.position)]
         self.position = self.position + 1 if self.position + 1 < len(self.window) else 0
-        self.count(row.predicted, row.actual, -row.weight)
-        self.count_baselines(row.no_change, row.majority, -row.weight)
-        self.count(predicted, actual, weight)
-        row.weight, row.predicted, row.actual = weight, predicted, actual
-        row.no_change, row.majority = self.baseline_hits(actual)
-        self.count_baselines(row.no_change, row.majority, weight)
+        old = np.float64(kept.predicted), np.float64(kept.actual), kept.weight
+        kept.no_change, kept.majority = self.count(row, old, kept.no_change, kept.majority)
+        kept.predicted, kept.actual, kept.weight = row
 
 
 class FadingTally(Tally):
-    """Precision and recall fade only on the rows that they count."""
+    """A class's precision and recall fade only on the rows that they count. Each is kept as hits and weight."""
 
     def __init__(self, classes: int, alpha: float) -> None:
         super().__init__(classes)
         self.alpha = alpha
+        self.precisions, self.recalls = np.zeros((classes, 2)), np.zeros((classes, 2))
 
-    def faded(self, sum_so_far: float, weight: float) -> float:
-        return self.alpha * sum_so_far + weight
+    def updated(self, sum_so_far: Sum, change: Sum) -> Sum:
+        return sum_so_far * self.alpha + change
 
-    def add(self, predicted: int, actual: int, weight: float) -> None:
-        self.fade_in(predicted, actual, weight)
+    def add(self, row: Row) -> None:
+        self.fade_in(row)
 
-    def fade_in(self, predicted: int, actual: int, weight: float) -> None:
-        overall, by_class, hit = self.overall, self.by_class, weight * (predicted == actual)
-        for label in range(by_class.shape[1]):
-            by_class[PREDICTED, label] = self.faded(by_class[PREDICTED, label], weight * (label == predicted))
-            by_class[ACTUAL, label] = self.faded(by_class[ACTUAL, label], weight * (label == actual))
-        by_class[PRECISION_HITS, predicted] = self.faded(by_class[PRECISION_HITS, predicted], hit)
-        by_class[PRECISION_ALL, predicted] = self.faded(by_class[PRECISION_ALL, predicted], weight)
-        by_class[RECALL_HITS, actual] = self.faded(by_class[RECALL_HITS, actual], hit)
-        by_class[RECALL_ALL, actual] = self.faded(by_class[RECALL_ALL, actual], weight)
-        no_change, majority = self.baseline_hits(actual)
-        overall[ALL] = self.faded(overall[ALL], weight)
-        overall[CORRECT] = self.faded(overall[CORRECT], hit)
-        overall[NO_CHANGE] = self.faded(overall[NO_CHANGE], weight * no_change)
-        overall[MAJORITY] = self.faded(overall[MAJORITY], weight * majority)
+    def fade_in(self, row: Row) -> None:
+        self.count(row, (0.0, 0.0, 0.0), False, False)
+        predicted, actual, weight = row
+        for own in (self.precisions[int(predicted)], self.recalls[int(actual)]):
+            own[0], own[1] = self.updated(own[0], weight * (predicted == actual)), self.updated(own[1], weight)
 
     def precision(self, label: int) -> float:
-        whole = self.by_class[PRECISION_ALL, label]
-        return self.by_class[PRECISION_HITS, label] / whole if whole > 0.0 else 0.0
+        return self.precisions[label, 0] / (self.precisions[label, 1] or math.inf)
 
     def recall(self, label: int) -> float:
-        whole = self.by_class[RECALL_ALL, label]
-        return self.by_class[RECALL_HITS, label] / whole if whole > 0.0 else 0.0
+        return self.recalls[label, 0] / (self.recalls[label, 1] or math.inf)
 
 
 class MovingAverageTally(FadingTally):
@@ -120,12 +123,12 @@ class MovingAverageTally(FadingTally):
         super().__init__(classes, alpha)
         self.maturity = 0.0
 
-    def faded(self, sum_so_far: float, weight: float) -> float:
-        return sum_so_far + self.alpha * (weight - sum_so_far)
+    def updated(self, sum_so_far: Sum, change: Sum) -> Sum:
+        return sum_so_far + (change - sum_so_far) * self.alpha
 
-    def add(self, predicted: int, actual: int, weight: float) -> None:
-        self.maturity = self.faded(self.maturity, 1.0)
-        self.fade_in(predicted, actual, weight)
+    def add(self, row: Row) -> None:
+        self.maturity = self.updated(self.maturity, 1.0)
+        self.fade_in(row)
 
     def share(self, weight: float) -> float:
-        return weight * (self.maturity / self.overall[ALL]) if self.maturity else 0.0
+        return weight * (self.maturity / self.weight) if self.maturity else 0.0

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import Any, ClassVar, Self
 
@@ -37,7 +37,8 @@ class Component:
             DECLARED[cls.moa_name] = cls
         cls._states_role = bool(role)  # type: ignore[attr-defined]
         # The options that a whole role shares come last.
-        bases = sorted(reversed(cls.__mro__), key=lambda base: vars(base).get("_states_role", False))
+        bases = list(reversed(cls.__mro__))
+        bases.sort(key=lambda base: vars(base).get("_states_role", False))
         keywords = dict.fromkeys(
             key for base in bases for key, value in vars(base).items() if isinstance(value, Option)
         )
@@ -57,6 +58,11 @@ class Component:
 
     def replace(self, **changes: Any) -> Self:
         return type(self)(**{**self.values, **changes})
+
+    def with_value(self, path: Sequence[str], value: Any) -> Self:
+        """Return a copy in which the option at this path of keywords, through nested parts, has the value."""
+        keyword, *rest = path
+        return self.replace(**{keyword: self.values[keyword].with_value(rest, value) if rest else value})
 
     def with_files(self, change: Callable[[File, str], str]) -> Self:
         """Return a copy in which each file that is named, at any depth, is the one that `change` gives for it."""

@@ -49,6 +49,10 @@ class Option(Generic[T]):
         """Say which values the option takes."""
         raise NotImplementedError
 
+    def explained(self) -> str:
+        default = self.format(self.default)
+        return f"{self.help} Takes {self.allowed}{f'; by default {default}' if default else ''}."
+
     def checked(self, value: Any) -> T:
         """Return the value, or the one that this text spells, if the option allows it."""
         raise NotImplementedError
@@ -76,10 +80,16 @@ class Int(Option[int]):
 
     @property
     def allowed(self) -> str:
-        return f"a whole number from {self.low} to {self.high}"
+        if self.high < JAVA_INT_MAX:
+            return f"a whole number from {self.low} to {self.high}"
+        return "a whole number" + f" of {self.low} or more" * (self.low >= -JAVA_INT_MAX)
 
     def checked(self, value: Any) -> int:
         number = _number(value)
+        if abs(number) > JAVA_INT_MAX + (number < 0):
+            raise TaskError(
+                f"-{self.letter} ({self.name}) is {shorten(str(value))}, past MOA's limit of {JAVA_INT_MAX}"
+            )
         if not (number.is_integer() and self.low <= number <= self.high):
             raise self.refusal(value)
         return int(number)
@@ -110,6 +120,9 @@ class Flag(Option[bool]):
 
     def __init__(self, name: str, letter: str, help: str) -> None:
         super().__init__(name, letter, False, help)
+
+    def explained(self) -> str:
+        return self.help
 
     def checked(self, value: Any) -> bool:
         if value not in (True, False):

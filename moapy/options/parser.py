@@ -29,6 +29,11 @@ def parse(pasted: str, role: type[C]) -> C:
     return _Parser(text).component(_Span(0, len(text.text)), role, depth=0)
 
 
+def parse_value(text: str, option: Option[Any]) -> Any:
+    """Return the option's value that the text spells, with no quotes or parentheses around it."""
+    return _Parser(Traced(text, text, range(len(text)))).value(option, _Span(0, len(text)), depth=0)
+
+
 class _Parser:
     def __init__(self, source: Traced) -> None:
         self.source, self.text = source, source.text

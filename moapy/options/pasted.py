@@ -72,20 +72,21 @@ def _undo_typography(text: Traced) -> Traced:
 
 def _first_command(text: Traced, *, unquote: bool) -> Traced:
     """Cut the text where a shell would end the command, and drop the quotes that a shell would."""
-    source, kept = text.text, []
-    quote, depth = "", 0
+    source, kept = text.text, list[int]()
+    quote, shells_own, depth = "", False, 0
+    last_double_quote = source.rfind('"')
     for position, character in enumerate(source):
+        before = source[position - 1 : position]
         if not quote and not depth and _COMMAND_END.match(source, position):
             break
-        escaped = (
-            source[position - 1 : position] == "\\" and character == '"' == quote and source[position + 1 :].count('"')
-        )
-        opens = not quote and character in "'\"" and (position == 0 or source[position - 1] in " '\"")
-        if escaped and unquote:
+        if shells_own and before == "\\" and character == quote == '"' and position < last_double_quote:
             kept[-1] = position
-        elif character == quote or opens:
-            quote = character if opens else ""
-            kept += [] if unquote else [position]
+        elif character == quote:
+            kept += [] if shells_own else [position]
+            quote = ""
+        elif not quote and (character == '"' or (character == "'" and before in " '\"")):  # not an apostrophe
+            quote, shells_own = character, unquote and not depth
+            kept += [] if shells_own else [position]
         else:
             depth += 0 if quote else (character == "(") - (character == ")" and depth > 0)
             kept.append(position)

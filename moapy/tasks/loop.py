@@ -69,7 +69,9 @@ class Loop:
             votes, model = self.driver.run(block, stops, test=scorer is not None, train=train)
             scores = scorer.score(block, votes, stops) if scorer else np.empty((len(stops), 0))
             took = time.perf_counter() - began
-            samples = Samples(self.rows + stops, self.seconds + took * stops / len(block), scores, model)
+            samples = Samples(
+                self.rows + stops, np.interp(stops, (0, len(block)), (self.seconds, self.seconds + took)), scores, model
+            )
             self.rows += len(block) * train
             self.seconds += took
             self._step_rows = max(

@@ -12,7 +12,6 @@ import sys
 import zlib
 from contextlib import suppress
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -39,8 +38,9 @@ def digest(*parts: object) -> str:
 @cache
 def _source(module: str) -> tuple[bytes, tuple[str, ...]]:
     """Return the hash of a module's file, and the modules of ours that it imports."""
-    text = Path(import_module(module).__file__ or "").read_bytes()
-    return hashlib.sha256(text).digest(), tuple(name.decode() for name in _IMPORT.findall(text))
+    text = Path(sys.modules[module].__file__ or "").read_bytes()
+    imported = (name.decode() for name in _IMPORT.findall(text))
+    return hashlib.sha256(text).digest(), tuple(name for name in imported if name in sys.modules)
 
 
 @cache

@@ -11,20 +11,17 @@ from numba.core.runtime.context import NRTContext
 from numba.core.typing.templates import AbstractTemplate
 
 from moapy.core.compiled import Kernel
+from moapy.core.jit.aliasing import tag_elements
 
 
 class _Borrowing(NRTContext):
-    """Numba's runtime, switched off except for what reading an object's fields and assigning numbers takes."""
+    """Numba's runtime, switched off except for finding the items of a list."""
 
     def meminfo_data(self, builder: Any, meminfo: Any) -> Any:
         return NRTContext(self._context, True).meminfo_data(builder, meminfo)
 
     def _require_nrt(self) -> None:
         raise errors.NumbaRuntimeError("a function that creates or stores an array must be marked @allocates")
-
-    def _call_incref_decref(self, builder: Any, typ: Any, value: Any, funcname: str) -> None:
-        if _holds_references(typ):
-            self._require_nrt()
 
 
 class _Compiler(compiler.Compiler):
@@ -36,6 +33,10 @@ class _Compiler(compiler.Compiler):
 
 class _InnerLibrary(JITCodeLibrary):
     """Code that only ever runs linked into an entry, so it is optimised and turned into machine code just there."""
+
+    def add_ir_module(self, module: Any) -> None:
+        tag_elements(module)
+        super().add_ir_module(module)
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout

@@ -128,9 +128,29 @@ def splat(_: Any, value: Any) -> Any:
 
 
 @_primitive
+def with_lane(_: Any, lanes: Any, lane: Any, value: Any) -> Any:
+    return LANES(LANES, types.int64, types.float64), lambda context, builder, sig, args: builder.select(
+        builder.fcmp_ordered(
+            "==", _VECTOR(list(map(float, range(WIDTH)))), _as_vector(context, builder, types.int64, args[1])
+        ),
+        _pack(builder, [args[2]] * WIDTH),
+        args[0],
+    )
+
+
+@_primitive
+def bits_as_exponent(_: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        words = ir.VectorType(_WORD, WIDTH)
+        return builder.bitcast(builder.shl(builder.bitcast(arguments[0], words), words([52] * WIDTH)), _VECTOR)
+
+    return LANES(LANES), emit
+
+
+@_primitive
 def load(_: Any, row: Any, start: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = _address(context, builder, row, *arguments, count=WIDTH)
+        address = _address(context, builder, row, arguments[0], arguments[1], WIDTH)
         return builder.load(builder.bitcast(address, _VECTOR.as_pointer()), align=8)
 
     return LANES(row, types.int64), emit

@@ -5,19 +5,20 @@ from importlib import import_module
 from typing import Any
 
 import numba
-from numba.core import types
+from numba.core import cgutils, imputils, types
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.experimental import structref
-from numba.extending import intrinsic
+from numba.extending import intrinsic, lower_getattr_generic, lower_setattr_generic, models, register_model
 
 from moapy.core.compiled import Compiled, Kernel
+from moapy.core.jit.aliasing import tag
 from moapy.core.jit.cache import digest, source_digest
 from moapy.core.jit.entries import cached_entry
 
 _CLASSES: dict[str, type] = {}
+_MEMINFO_DATA_WORD = 3
 
 
-@structref.register
 class StructType(types.StructRef):
     def __init__(self, python_class: type, fields: tuple[tuple[str, Any], ...]) -> None:
         super().__init__(fields)
@@ -31,18 +32,46 @@ class StructType(types.StructRef):
         return _CLASSES[self.name]
 
 
+register_model(StructType)(models.StructRefModel)
 structref.define_boxing(StructType, Compiled)
 
 
 @infer_getattr
-class _Methods(AttributeTemplate):
+class _Members(AttributeTemplate):
     key = StructType
 
     def generic_resolve(self, struct: StructType, name: str) -> Any:
         member = getattr(struct.python_class, name, None)
         if isinstance(member, Kernel):
             return import_module("moapy.core.jit.calls").method_type(member, struct)
-        return None
+        return struct.field_dict.get(name)
+
+
+def _field_address(context: Any, builder: Any, struct: StructType, instance: Any, name: str) -> Any:
+    payload = context.data_model_manager[struct.get_data_type()].get_value_type()
+    meminfo = builder.bitcast(builder.extract_value(instance, 0), payload.as_pointer().as_pointer())
+    data = tag(builder.load(cgutils.gep(builder, meminfo, _MEMINFO_DATA_WORD)), "meminfo")
+    for fact, value in (("dereferenceable", context.get_abi_sizeof(payload)), ("align", 8)):
+        data.set_metadata(fact, builder.module.add_metadata([cgutils.intp_t(value)]))
+    data.set_metadata("noundef", builder.module.add_metadata([]))
+    return cgutils.gep_inbounds(builder, data, 0, list(struct.field_dict).index(name))
+
+
+@lower_getattr_generic(StructType)
+def _get_field(context: Any, builder: Any, struct: StructType, instance: Any, name: str) -> Any:
+    value = tag(builder.load(_field_address(context, builder, struct, instance, name)), f"{struct}.{name}")
+    return imputils.impl_ret_borrowed(context, builder, struct.field_dict[name], value)
+
+
+@lower_setattr_generic(StructType)
+def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
+    struct, typ = signature.args[0], signature.args[0].field_dict[name]
+    address = _field_address(context, builder, struct, arguments[0], name)
+    value = context.cast(builder, arguments[1], signature.args[1], typ)
+    if context.data_model_manager[typ].contains_nrt_meminfo():
+        context.nrt.incref(builder, typ, value)
+        context.nrt.decref(builder, typ, builder.load(address))
+    tag(builder.store(value, address), f"{struct}.{name}")
 
 
 @intrinsic

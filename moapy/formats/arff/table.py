@@ -9,7 +9,7 @@ import numpy as np
 
 from moapy.core.arrays import Floats
 from moapy.core.header import Attribute
-from moapy.formats.arff.reader import ArffReader
+from moapy.formats.arff.reader import ArffReader, Rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ def read_arff(path: str | os.PathLike[str]) -> Table:
     """Read an ARFF file, plain or gzipped. A broken one raises `DataError` with its line and cause."""
     with closing(ArffReader(Path(path))) as reader:
         strings: dict[int, dict[str, int]] = {i: {} for i, a in enumerate(reader.attributes) if a.kind == "string"}
-        blocks = []
+        blocks: list[Rows] = []
         while not blocks or len(blocks[-1].values):
             blocks.append(block := reader.read(reader.block_rows))
             for column, labels in strings.items():

@@ -3,9 +3,10 @@ import math
 import numpy as np
 
 from moapy.core.arrays import Floats, fill, total
+from moapy.core.exponential import exp
 from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
-from moapy.core.lanes import WIDTH, load, padded, splat, store, where
+from moapy.core.lanes import WIDTH, Lanes, load, padded, splat, store, where
 from moapy.learners.learner import Classifier
 from moapy.learners.model import Model
 from moapy.options.kinds import Float
@@ -33,56 +34,51 @@ class PerceptronModel(Model):
         super().__init__()
         self.learning_ratio = learning_ratio
         self.classes = header.classes
-        # A row for each input and one for the bias; classes lie side by side in lanes.
-        self.weights = np.zeros((len(header.inputs) + 1, padded(header.classes)))
+        # Classes lie side by side in lanes: each row has their weights for every input, and then their biases.
+        self.weights = np.zeros((padded(header.classes) // WIDTH, (len(header.inputs) + 1) * WIDTH))
         self.outputs = np.zeros(padded(header.classes))
         self.class_numbers = np.arange(float(padded(header.classes)))
 
     def randomise(self, random: JavaRandom) -> None:
         for label in range(self.classes):
-            for i in range(len(self.weights)):
-                self.weights[i, label] = 0.2 * random.next_double() - 0.1
+            for i in range(label % WIDTH, self.weights.shape[1], WIDTH):
+                self.weights[label // WIDTH, i] = 0.2 * random.next_double() - 0.1
 
     def predict(self, x: Floats, votes: Floats) -> None:
-        self.activate(x)
+        for lane in range(0, self.classes, WIDTH):
+            store(self.outputs, lane, self.activate(x, lane))
         self.vote(votes)
 
     def learn(self, x: Floats, y: float, weight: float) -> None:
-        self.activate(x)
-        self.correct(x, y)
-
-    def predict_and_learn(self, x: Floats, y: float, weight: float, votes: Floats) -> None:
-        self.predict(x, votes)
-        self.correct(x, y)
-
-    def activate(self, x: Floats) -> None:
-        weights, outputs = self.weights, self.outputs
         for lane in range(0, self.classes, WIDTH):
-            sums = splat(0.0)
-            for i in range(len(x)):
-                if math.isfinite(x[i]):
-                    sums += load(weights[i], lane) * x[i]
-            store(outputs, lane, sums + load(weights[len(x)], lane))
-        for label in range(self.classes):
-            outputs[label] = 1.0 / (1.0 + math.exp(-outputs[label]))
-
-    def vote(self, votes: Floats) -> None:
-        outputs = self.outputs[: self.classes]
-        activation = total(outputs)
-        if self.trained_weight > 0.0 and activation > 0.0:
-            for label in range(len(votes)):
-                votes[label] = outputs[label] / activation
-        else:
-            fill(votes, 0.0)
-
-    def correct(self, x: Floats, y: float) -> None:
-        weights = self.weights
-        for lane in range(0, self.classes, WIDTH):
-            outputs = load(self.outputs, lane)
+            outputs = self.activate(x, lane)
+            store(self.outputs, lane, outputs)
             errors = where(load(self.class_numbers, lane) == y, 1.0, 0.0) - outputs
             steps = errors * outputs * (splat(1.0) - outputs) * self.learning_ratio
-            steps = where(outputs > 0.0, steps, 0.0)  # not the padding, nor a sum that overflowed
-            for i in range(len(x)):
-                if math.isfinite(x[i]):
-                    store(weights[i], lane, load(weights[i], lane) + steps * x[i])
-            store(weights[len(x)], lane, load(weights[len(x)], lane) + steps)
+            self.move(x, lane, where(outputs > 0.0, steps, 0.0))  # not where a sum overflowed to NaN
+
+    def predict_and_learn(self, x: Floats, y: float, weight: float, votes: Floats) -> None:
+        self.learn(x, y, weight)
+        self.vote(votes)
+
+    def activate(self, x: Floats, lane: int) -> Lanes:
+        weights, sums = self.weights[lane // WIDTH], splat(0.0)
+        for i in range(len(x)):
+            if math.isfinite(x[i]):
+                sums -= load(weights, i * WIDTH) * x[i]
+        return splat(1.0) / (exp(sums - load(weights, len(x) * WIDTH)) + 1.0)
+
+    def move(self, x: Floats, lane: int, steps: Lanes) -> None:
+        weights = self.weights[lane // WIDTH]
+        for i in range(len(x)):
+            if math.isfinite(x[i]):
+                store(weights, i * WIDTH, load(weights, i * WIDTH) + steps * x[i])
+        store(weights, len(x) * WIDTH, load(weights, len(x) * WIDTH) + steps)
+
+    def vote(self, votes: Floats) -> None:
+        activation = total(self.outputs[: self.classes])
+        if self.trained_weight > 0.0 and activation > 0.0:
+            for label in range(len(votes)):
+                votes[label] = self.outputs[label] / activation
+        else:
+            fill(votes, 0.0)

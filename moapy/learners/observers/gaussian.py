@@ -2,18 +2,17 @@ import math
 
 import numpy as np
 
-from moapy.core.arrays import Floats, fill, with_room
+from moapy.core.arrays import Floats, with_room
 from moapy.core.compiled import Compiled, allocates, kernel, outlined
 from moapy.core.header import Header
 from moapy.core.lanes import WIDTH, Lanes, gather, lane_product, lane_sum, load, padded, splat, sqrt, store, where
 from moapy.core.normal import normal_below, normal_density
 from moapy.learners.observers.candidates import Candidates
-from moapy.learners.observers.likelihood import FACTORS_AT_ONCE, rebalanced
 from moapy.options.component import Component
 from moapy.options.kinds import Int
 
 # _PEAK is the density at the mean, or 0 while there is no spread. Prediction reads only the first two.
-_MEAN, _PEAK, _WEIGHT, _SQUARES, _LOW, _HIGH = range(6)
+_MEAN, _PEAK, _WEIGHT, _SQUARES, _LOW, _HIGH, _GROUP = range(0, 7 * WIDTH, WIDTH)
 
 
 class NumericObserver(Component, role="numeric observer", package="moa.classifiers.core.attributeclassobservers"):
@@ -39,81 +38,85 @@ class GaussianNumericAttributeClassObserver(NumericObserver, name="GaussianNumer
 
 
 class Gaussians(Compiled):
-    """The statistics of all numeric inputs, for any number of slots. An infinite input counts as missing."""
+    """The statistics of all numeric inputs, for any number of slots. An infinite input counts as missing.
+
+    Inputs go in groups of WIDTH. `cells` is flat: slot by slot, class by class, group by group, field by field.
+    """
 
     def __init__(self, header: Header, bins: int) -> None:
         positions = header.positions("numeric", "date")
-        self.count, self.bins = len(positions), bins
+        self.count, self.classes, self.bins = len(positions), header.classes, bins
+        self.groups = padded(self.count) // WIDTH
         self.positions = np.zeros(padded(self.count), np.int64)
         self.positions[: self.count] = positions
         self.padding = np.where(np.arange(len(self.positions)) < self.count, 0.0, math.nan)
         self.row = np.empty(len(self.positions))
-        self.terms = np.empty((2, WIDTH))
-        self.statistics = np.empty((0, header.classes, 6, len(self.positions)))
+        self.terms = np.empty(2 * WIDTH)
+        self.cells = np.empty(0)
+
+    def start_of(self, slot: int, label: int) -> int:
+        return (slot * self.classes + label) * self.groups * _GROUP
+
+    def slot_size(self) -> int:
+        return self.start_of(1, 0) * 8
 
     @allocates
     def clear(self, slot: int) -> None:
-        self.statistics = with_room(self.statistics, slot + 1)
-        for label in range(self.statistics.shape[1]):
+        self.cells = with_room(self.cells, self.start_of(slot + 1, 0))
+        for at in range(self.start_of(slot, 0), self.start_of(slot + 1, 0), _GROUP):
             for field, value in enumerate((math.nan, 0.0, 0.0, 0.0, math.inf, -math.inf)):
-                fill(self.statistics[slot, label, field], value)
-
-    def slot_size(self) -> int:
-        return self.statistics.shape[1] * 6 * len(self.row) * 8
+                store(self.cells, at + field * WIDTH, splat(value))
 
     def look_at(self, x: Floats) -> None:
         """Take the row that the other methods work on."""
-        for i in range(0, len(self.row), WIDTH):
-            values = gather(x, self.positions, i)
-            store(self.row, i, values + (values * 0.0 + load(self.padding, i)))  # NaN unless finite
+        for group in range(self.groups):
+            values = gather(x, self.positions, group * WIDTH)
+            store(
+                self.row, group * WIDTH, values + (values * 0.0 + load(self.padding, group * WIDTH))
+            )  # NaN unless finite
 
     def observe(self, slot: int, label: int, weight: float) -> None:
-        own, row = self.statistics[slot, label], self.row
-        for i in range(0, len(row), WIDTH):
-            value, before, old_mean = load(row, i), load(own[_WEIGHT], i), load(own[_MEAN], i)
-            present = value == value
+        cells, start = self.cells, self.start_of(slot, label)
+        for group in range(self.groups):
+            value, at = load(self.row, group * WIDTH), start + group * _GROUP
+            present, before = value == value, load(cells, at + _WEIGHT)
             after = where(present, before + weight, before)
-            old_mean = where(before > 0.0, old_mean, value)
+            old_mean = where(before > 0.0, load(cells, at + _MEAN), value)
             pull = (value - old_mean) * weight
             mean = where(present, old_mean + pull / after, old_mean)
-            squares = load(own[_SQUARES], i) + where(present, pull * (value - mean), 0.0)
+            squares = load(cells, at + _SQUARES) + where(present, pull * (value - mean), 0.0)
             peak = sqrt((after - 1.0) / (squares * math.tau))
-            store(own[_MEAN], i, mean)
-            store(own[_PEAK], i, where((squares > 0.0) & (after > 1.0), peak, 0.0))
-            store(own[_WEIGHT], i, after)
-            store(own[_SQUARES], i, squares)
-            store(own[_LOW], i, where(value < load(own[_LOW], i), value, load(own[_LOW], i)))
-            store(own[_HIGH], i, where(value > load(own[_HIGH], i), value, load(own[_HIGH], i)))
+            low, high = load(cells, at + _LOW), load(cells, at + _HIGH)
+            store(cells, at + _MEAN, mean)
+            store(cells, at + _PEAK, where((squares > 0.0) & (after > 1.0), peak, 0.0))
+            store(cells, at + _WEIGHT, after)
+            store(cells, at + _SQUARES, squares)
+            store(cells, at + _LOW, where(value < low, value, low))
+            store(cells, at + _HIGH, where(value > high, value, high))
 
-    def likelihood(self, slot: int, label: int, factor: float, exponent: float) -> tuple[float, float]:
-        """Multiply `factor * exp(exponent)` by the density of every input."""
-        own = self.statistics[slot, label]
-        for start in range(0, len(self.row), FACTORS_AT_ONCE):
-            factor, exponent = rebalanced(factor, exponent)
-            heights, squares = splat(1.0), splat(0.0)
-            for i in range(start, min(start + FACTORS_AT_ONCE, len(self.row)), WIDTH):
-                height, square = self.density_terms(own, i)
-                heights, squares = heights * height, squares + square
-            factor *= lane_product(heights)
-            exponent -= math.pi * lane_sum(squares)
-        return factor, exponent
+    def likelihood(self, slot: int, label: int, first: int, end: int) -> tuple[float, float]:
+        """Return h and s such that `h * exp(-pi * s)` is the joint density of these groups of inputs."""
+        heights, squares, start = splat(1.0), splat(0.0), self.start_of(slot, label)
+        for group in range(first, end):
+            height, square = self.density_terms(start, group)
+            heights, squares = heights * height, squares + square
+        return lane_product(heights), lane_sum(squares)
 
-    def density_terms(self, own: Floats, i: int) -> tuple[Lanes, Lanes]:
-        """Return h and s of the densities `h * exp(-pi * s)`. With no spread, that is 1 at the mean and 0 elsewhere."""
-        value, peak = load(self.row, i), load(own[_PEAK], i)
-        distance = value - load(own[_MEAN], i)
+    def density_terms(self, start: int, group: int) -> tuple[Lanes, Lanes]:
+        """With no spread, the density is 1 at the mean and 0 elsewhere. That of a missing input is 1."""
+        value, at = load(self.row, group * WIDTH), start + group * _GROUP
+        distance, peak = value - load(self.cells, at + _MEAN), load(self.cells, at + _PEAK)
         height = where(peak > 0.0, peak, where(distance == 0.0, 1.0, 0.0))
         square = distance * peak * (distance * peak)
         return where(value == value, height, 1.0), where(square > 0.0, square, 0.0)
 
     def densities(self, slot: int, label: int, out: Floats) -> None:
         """Write each input's own density at its position."""
-        for i in range(0, len(self.row), WIDTH):
-            height, square = self.density_terms(self.statistics[slot, label], i)
-            store(self.terms[0], 0, height)
-            store(self.terms[1], 0, square)
-            for lane in range(min(WIDTH, self.count - i)):
-                out[self.positions[i + lane]] = self.terms[0, lane] * math.exp(-math.pi * self.terms[1, lane])
+        for i in range(self.count):
+            height, square = self.density_terms(self.start_of(slot, label), i // WIDTH)
+            store(self.terms, 0, height)
+            store(self.terms, WIDTH, square)
+            out[self.positions[i]] = self.terms[i % WIDTH] * math.exp(-math.pi * self.terms[WIDTH + i % WIDTH])
 
     @outlined
     def offer(self, slot: int, i: int, candidates: Candidates, final: bool) -> int:
@@ -121,10 +124,11 @@ class Gaussians(Compiled):
 
         `final` says that the weights are for new leaves, not just for rating.
         """
-        classes = self.statistics[slot]
+        cells = self.cells[i // WIDTH * _GROUP + i % WIDTH :]
         low, high = math.inf, -math.inf
-        for label in range(len(classes)):
-            low, high = min(low, classes[label, _LOW, i]), max(high, classes[label, _HIGH, i])
+        for label in range(self.classes):
+            own = cells[self.start_of(slot, label) :]
+            low, high = min(low, own[_LOW]), max(high, own[_HIGH])
         count, last = 0, low
         for step in range(self.bins):
             threshold = (high - low) / (self.bins + 1.0) * (step + 1) + low
@@ -132,17 +136,18 @@ class Gaussians(Compiled):
                 candidates.values[count] = last = threshold
                 count += 1
         candidates.clear(count)
-        for label in range(len(classes)):
-            own = classes[label]
-            deviation = math.sqrt(own[_SQUARES, i] / (own[_WEIGHT, i] - 1.0)) if own[_WEIGHT, i] > 1.0 else 0.0
-            for candidate in range(count if own[_WEIGHT, i] > 0.0 else 0):
+        for label in range(self.classes):
+            own = cells[self.start_of(slot, label) :]
+            weight = own[_WEIGHT]
+            deviation = math.sqrt(own[_SQUARES] / (weight - 1.0)) if weight > 1.0 else 0.0
+            for candidate in range(count if weight > 0.0 else 0):
                 threshold = candidates.values[candidate]
-                if threshold < own[_LOW, i]:
-                    candidates.put(2 * candidate + 1, label, own[_WEIGHT, i])
-                elif threshold >= own[_HIGH, i]:
-                    candidates.put(2 * candidate, label, own[_WEIGHT, i])
+                if threshold < own[_LOW]:
+                    candidates.put(2 * candidate + 1, label, weight)
+                elif threshold >= own[_HIGH]:
+                    candidates.put(2 * candidate, label, weight)
                 else:
-                    passing, failing = _divide(own[_WEIGHT, i], threshold - own[_MEAN, i], deviation, final)
+                    passing, failing = _divide(weight, threshold - own[_MEAN], deviation, final)
                     candidates.put(2 * candidate, label, passing)
                     candidates.put(2 * candidate + 1, label, failing)
         return count

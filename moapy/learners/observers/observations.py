@@ -4,14 +4,17 @@ import math
 
 import numpy as np
 
-from moapy.core.arrays import Floats, fill, total
-from moapy.core.compiled import Compiled, outlined
+from moapy.core.arrays import Floats, copy_into, first_largest, total
+from moapy.core.compiled import Compiled, kernel, outlined
+from moapy.core.exponential import exp
 from moapy.core.header import Header
+from moapy.core.lanes import WIDTH, Lanes, padded, splat, store, with_lane
 from moapy.learners.observers.gaussian import NumericObserver
 from moapy.learners.observers.nominal import NominalObserver
 
 MOST_INPUTS_UNSCALED = 30
-_NEAR_UNDERFLOW = 1e-200
+_NEAR_UNDERFLOW = 1e-150
+_INPUTS_AT_ONCE = 16  # whose product stays within the range of a float
 
 
 class Observations(Compiled):
@@ -19,7 +22,7 @@ class Observations(Compiled):
 
     def __init__(self, header: Header, numeric: NumericObserver, nominal: NominalObserver) -> None:
         self.numeric, self.nominal = numeric.build(header), nominal.build(header)
-        self.exponents = np.empty(header.classes)
+        self.votes, self.logs = np.empty(padded(header.classes)), np.empty(header.classes)
         self.factors = np.empty(min(len(header.inputs), MOST_INPUTS_UNSCALED))
 
     def clear(self, slot: int) -> None:
@@ -37,28 +40,64 @@ class Observations(Compiled):
         self.nominal.observe(slot, x, label, weight)
 
     def bayes_votes(self, slot: int, x: Floats, class_weights: Floats, votes: Floats) -> None:
-        """Write each class's prior times the likelihood of the row, with one `exp` a class."""
-        weight, highest = total(class_weights), -math.inf
-        for label in range(len(votes)):
-            factor, exponent = self.nominal.likelihood(slot, x, label, class_weights[label] / weight)
-            factor, exponent = self.numeric.likelihood(slot, label, factor, exponent)
-            votes[label], self.exponents[label] = factor, exponent if factor > 0.0 else -math.inf
-            highest = max(highest, self.exponents[label])
-        if highest == -math.inf:
-            fill(votes, 0.0)
+        """Write each class's prior times the likelihood of the row, with one `exp` for WIDTH classes."""
+        if len(x) > MOST_INPUTS_UNSCALED:
+            self.rescaled_votes(slot, x, class_weights, votes)
             return
-        wide = len(x) > MOST_INPUTS_UNSCALED
-        for label in range(len(votes)):
-            votes[label] *= math.exp(self.exponents[label] - (highest if wide else 0.0))
-        if not wide and not _NEAR_UNDERFLOW < total(votes) < math.inf:
+        weight = total(class_weights)
+        for lane in range(0, len(votes), WIDTH):
+            priors, heights, squares = splat(0.0), splat(0.0), splat(0.0)
+            for i in range(min(WIDTH, len(votes) - lane)):
+                height, square = self.numeric.likelihood(slot, lane + i, 0, self.numeric.groups)
+                heights, squares = with_lane(heights, i, height), with_lane(squares, i, square)
+                priors = with_lane(priors, i, class_weights[np.uint64(lane + i)])
+            chances = self.times_nominals(priors / weight, slot, x, lane, 0, self.nominal.count)
+            store(self.votes, lane, chances * heights * exp(squares * -math.pi))
+        copy_into(votes, self.votes[: len(votes)])
+        if not _NEAR_UNDERFLOW < total(votes) < math.inf:
             self.votes_near_underflow(slot, x, class_weights, votes)
+
+    def times_nominals(self, chances: Lanes, slot: int, x: Floats, lane: int, first: int, end: int) -> Lanes:
+        for i in range(first, end):
+            chances *= self.nominal.probabilities(slot, x, i, lane)
+        return chances
 
     @outlined
     def votes_near_underflow(self, slot: int, x: Floats, class_weights: Floats, votes: Floats) -> None:
         """Multiply input by input. That order decides which votes fall to 0, and MOA's curves depend on it."""
         for label in range(len(votes)):
             self.numeric.densities(slot, label, self.factors)
-            self.nominal.probabilities(slot, x, label, self.factors)
+            for i in range(self.nominal.count):
+                store(self.votes, 0, self.nominal.probabilities(slot, x, i, label))
+                self.factors[self.nominal.positions[i]] = self.votes[0]
             votes[label] = class_weights[label] / total(class_weights)
             for i in range(len(x)):
                 votes[label] *= self.factors[i]
+
+    @outlined
+    def rescaled_votes(self, slot: int, x: Floats, class_weights: Floats, votes: Floats) -> None:
+        """Sum logarithms, and scale the best vote to 1: over many inputs the product itself would be 0."""
+        logs, groups, step = self.logs[: len(votes)], self.numeric.groups, _INPUTS_AT_ONCE // WIDTH
+        for label in range(len(votes)):
+            votes[label], logs[label] = class_weights[label], 0.0
+            for first in range(0, groups, step):
+                height, square = self.numeric.likelihood(slot, label, first, min(first + step, groups))
+                votes[label], logs[label] = _multiplied(votes[label], logs[label] - math.pi * square, height)
+        for first in range(0, self.nominal.count, _INPUTS_AT_ONCE):
+            end = min(first + _INPUTS_AT_ONCE, self.nominal.count)
+            for lane in range(0, len(votes), WIDTH):
+                store(self.votes, lane, self.times_nominals(splat(1.0), slot, x, lane, first, end))
+            for label in range(len(votes)):
+                votes[label], logs[label] = _multiplied(votes[label], logs[label], self.votes[label])
+        for label in range(len(votes)):
+            logs[label] += math.log(votes[label])
+        best = logs[first_largest(logs)]
+        for label in range(len(votes)):
+            votes[label] = math.exp(logs[label] - best) if math.isfinite(best) else 0.0
+
+
+@kernel
+def _multiplied(factor: float, log: float, by: float) -> tuple[float, float]:
+    """Multiply `factor * exp(log)`, and take a logarithm only when the factor nears the ends of a float's range."""
+    factor *= by
+    return (factor, log) if factor == 0.0 or 1e-60 < factor < 1e60 else (1.0, log + math.log(factor))

@@ -66,7 +66,6 @@ class HoeffdingTreeModel(Model):
                 self.visit(self.reached[row - start], inputs[row], targets[row], weight, own_votes)
                 self.trained_weight += weight
 
-    @outlined
     def visit(self, start: int, x: Floats, y: float, weight: float, votes: Floats) -> None:
         """Vote unless `votes` is empty, and learn unless `weight` is 0, with naive Bayes computed once for both."""
         leaves = self.leaves
