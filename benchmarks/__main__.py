@@ -49,7 +49,9 @@ def time_case(case, moa, folder, repeats):
     tiny, whole = (case.task.format(rows=rows, file=file, out=folder / "out.arff") for rows in (10, case.rows))
     usage([*MOAPY, "run", tiny])
     engines = (lambda task: [*MOAPY, "run", task], lambda task: [*MOAPY, "run", "--threads=1", task], moa.command)
-    used = best_of(repeats, [engine(task) for task in (tiny, whole) for engine in engines])
+    commands = [engine(task) for task in (tiny, whole) for engine in engines]
+    # Each run writes a new file, or it would be charged for dropping the last one's.
+    used = best_of(repeats, commands, tidy=lambda: (folder / "out.arff").unlink(missing_ok=True))
     ours, single, theirs = (case.rows / (used[3 + i].seconds - used[i].seconds) for i in range(3))
     river = river_rate(case.river, file) if case.river else None
     line(

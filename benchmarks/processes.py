@@ -29,7 +29,7 @@ def usage(command, **environment):
     return Usage(seconds, resources.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
 
 
-def best_of(repeats, commands):
+def best_of(repeats, commands, tidy=lambda: None):
     """Run the commands in turn, so that a busy spell of the machine hits all alike, and keep each one's fastest."""
-    rounds = [[usage(command) for command in commands] for _ in range(repeats)]
+    rounds = [[(usage(command), tidy())[0] for command in commands] for _ in range(repeats)]
     return [min(column) for column in zip(*rounds, strict=True)]

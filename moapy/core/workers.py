@@ -1,8 +1,14 @@
 """The threads of one run."""
 
 import os
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+_MOST_AHEAD = 4
 
 
 def usable_cores() -> int:
@@ -26,6 +32,19 @@ class Workers:
         work()
         for helper in helpers:
             helper.result()
+
+    def in_order(self, job: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+        """Map `job` over the items, a few ahead of the caller."""
+        if self.threads == 1:
+            yield from map(job, items)
+            return
+        coming: deque[Future[R]] = deque()
+        for item in items:
+            coming.append(self._pool.submit(job, item))
+            if len(coming) > min(self.threads, _MOST_AHEAD):
+                yield coming.popleft().result()
+        while coming:
+            yield coming.popleft().result()
 
     def close(self) -> None:
         self._pool.shutdown()

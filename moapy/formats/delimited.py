@@ -28,9 +28,9 @@ class LineFormat:
         self._bounds = np.cumsum([0, *map(len, encoded)])
 
     def lines(self, cells: Floats) -> bytes:
-        out = np.empty(max(self._longest_line, min(len(cells) * self._longest_line, 1 << 23)), np.uint8)
-        pieces = []
-        while len(cells):
+        out = np.empty(max(self._longest_line, min(len(cells) * self._longest_line, 1 << 20)), np.uint8)
+        pieces: list[bytes] = []
+        while len(cells) or not pieces:
             rows, size = _write_lines(cells, self._first_word, self._bounds, self._letters, out, self._longest_line)
             pieces.append(out[:size].tobytes())
             cells = cells[rows:]

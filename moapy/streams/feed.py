@@ -1,6 +1,7 @@
 """Rows on demand, made ahead on another thread."""
 
 from collections import deque
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from moapy.core.block import Block, rows_in_a_block
@@ -37,6 +38,10 @@ class Feed:
             self.has_more()
         taken, self._block = self._block[:most], self._block[most:]
         return taken
+
+    def __iter__(self) -> Iterator[Block]:
+        while self.has_more():
+            yield self.take(len(self._block))
 
     def close(self) -> None:
         if self._reader:

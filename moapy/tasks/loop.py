@@ -70,7 +70,7 @@ class Loop:
             scores = scorer.score(block, votes, stops) if scorer else np.empty((len(stops), 0))
             took = time.perf_counter() - began
             samples = Samples(
-                self.rows + stops, np.interp(stops, (0, len(block)), (self.seconds, self.seconds + took)), scores, model
+                self.rows + stops, self.seconds + stops.astype(np.float64) * (took / len(block)), scores, model
             )
             self.rows += len(block) * train
             self.seconds += took

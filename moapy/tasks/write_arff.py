@@ -3,6 +3,7 @@ from contextlib import ExitStack, closing
 
 import numpy as np
 
+from moapy.core.block import Block
 from moapy.core.errors import MoapyError
 from moapy.core.files import whole_file
 from moapy.core.workers import Workers
@@ -42,10 +43,16 @@ class WriteStreamToARFFFile(Task, name="WriteStreamToARFFFile"):
             at = len(header.inputs) if header.target_position is None else header.target_position
             writer = ArffWriter(header.name, (*header.inputs[:at], header.target, *header.inputs[at:]))
             write(b"" if self.no_header else writer.header())
-            while len(block := feed.take(self.max_instances)):
+
+            def lines_of(block: Block) -> tuple[int, bytes]:
+                values = np.insert(block.inputs, at, block.targets, axis=1)
+                return len(block), writer.rows(values, block.weights, block.texts)
+
+            lines_of(feed.take(0))  # compiles here, where Ctrl-C can interrupt it
+            for rows, lines in workers.in_order(lines_of, feed):
                 if monitor.should_stop():
                     raise MoapyError(f"stopped: {self.file} was not written")
-                write(writer.rows(np.insert(block.inputs, at, block.targets, axis=1), block.weights, block.texts))
-                written += len(block)
+                write(lines)
+                written += rows
                 monitor.progress(written, feed.expected_rows)
         return f"Stream written to ARFF file {self.file}"

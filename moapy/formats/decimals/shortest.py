@@ -15,7 +15,7 @@ from moapy.formats.decimals.powers import LOWEST, POWERS
 LONGEST_DECIMAL = 25
 _ZERO, _MINUS, _POINT, _E = b"0-.E"
 _INFINITY = np.frombuffer(b"Infinity", np.uint8)
-_PAIRS = np.frombuffer("".join(f"{pair:02}" for pair in range(100)).encode(), np.uint8).reshape(100, 2)
+_FOURS = (np.arange(10000)[:, None] // [1000, 100, 10, 1] % 10 + _ZERO).astype(np.uint8)
 _TENS = np.array([10**exponent for exponent in range(19)])
 
 
@@ -57,13 +57,20 @@ def _write_plain(digits: int, count: int, whole: int, out: Bytes, position: int)
 
 @kernel
 def _write_digits(digits: int, count: int, out: Bytes, position: int) -> int:
-    rest = np.uint64(digits)
-    for end in range(position + count, position + 1, -2):
-        pair = _PAIRS[rest % np.uint64(100)]
-        rest //= np.uint64(100)
-        out[end - 2], out[end - 1] = pair[0], pair[1]
-    if count & 1:
-        out[position] = _PAIRS[rest, 1]
+    """Write the number with exactly so many digits, four at a time from its end."""
+    rest, end = np.uint64(digits), position + count
+    while end - 4 >= position:
+        four, at = _FOURS[rest % np.uint64(10000)], np.uint64(end - 4)
+        rest //= np.uint64(10000)
+        out[at], out[at + np.uint64(1)], out[at + np.uint64(2)], out[at + np.uint64(3)] = (
+            four[0],
+            four[1],
+            four[2],
+            four[3],
+        )
+        end -= 4
+    for i in range(end - position):
+        out[position + i] = _FOURS[rest, 4 - (end - position) + i]
     return position + count
 
 
