@@ -24,7 +24,7 @@ CHORES = {
         [PYTHON, "-m", "ruff", "check"],
         [PYTHON, "-m", "ruff", "format", "--check"],
         [PYTHON, "-m", "mypy"],
-        [str(SCRIPTS / "lint-imports")],
+        [str(SCRIPTS / "lint-imports"), "--no-logo"],
     ],
     "benchmark": [[PYTHON, "-m", "benchmarks"]],
 }

@@ -69,9 +69,8 @@ class Loop:
             votes, model = self.driver.run(block, stops, test=scorer is not None, train=train)
             scores = scorer.score(block, votes, stops) if scorer else np.empty((len(stops), 0))
             took = time.perf_counter() - began
-            samples = Samples(
-                self.rows + stops, self.seconds + stops.astype(np.float64) * (took / len(block)), scores, model
-            )
+            seconds: Floats = np.add(self.seconds, took / len(block) * stops)
+            samples = Samples(self.rows + stops, seconds, scores, model)
             self.rows += len(block) * train
             self.seconds += took
             self._step_rows = max(
