@@ -41,18 +41,22 @@ def river_rate(work, file):
     return float(subprocess.check_output([sys.executable, "-c", program]))
 
 
-def time_case(case, moa, folder, repeats):
-    """Print the case's line, and return moapy's ratios to MOA. Start-up is the time of the same task on ten rows."""
+def time_case(case, moa, folder, options):
+    """Print the case's line, and return moapy's ratios to MOA. docs/speed.md says how start-up is left out."""
     file = folder / "in.arff"
-    if case.file_of:
-        usage([*MOAPY, "run", f"WriteStreamToARFFFile -s ({case.file_of}) -m {case.rows} -f ({file})"])
+    if case.file_of or case.data_set:
+        stream = case.file_of or f"ArffFileStream -f ({next(options.data.glob(f'{case.data_set}.arff*'))})"
+        usage([*MOAPY, "run", f"WriteStreamToARFFFile -s ({stream}) -m {case.rows} -f ({file})"])
     tiny, whole = (case.task.format(rows=rows, file=file, out=folder / "out.arff") for rows in (10, case.rows))
     usage([*MOAPY, "run", tiny])
     engines = (lambda task: [*MOAPY, "run", task], lambda task: [*MOAPY, "run", "--threads=1", task], moa.command)
     commands = [engine(task) for task in (tiny, whole) for engine in engines]
     # Each run writes a new file, or it would be charged for dropping the last one's.
-    used = best_of(repeats, commands, tidy=lambda: (folder / "out.arff").unlink(missing_ok=True))
-    ours, single, theirs = (case.rows / (used[3 + i].seconds - used[i].seconds) for i in range(3))
+    used = best_of(options.repeats, commands, tidy=lambda: (folder / "out.arff").unlink(missing_ok=True))
+    if "Regression" in case.task:
+        ours, single, theirs = (case.rows / float(run.output.splitlines()[-1].split(",")[1]) for run in used[3:])
+    else:
+        ours, single, theirs = (case.rows / (used[3 + i].seconds - used[i].seconds) for i in range(3))
     river = river_rate(case.river, file) if case.river else None
     line(
         case.name,
@@ -65,11 +69,11 @@ def time_case(case, moa, folder, repeats):
     return ours / theirs, single / theirs
 
 
-def throughput(cases, moa, folder, repeats):
+def throughput(cases, moa, folder, options):
     table("rows a second", "moapy", "1 thread", "MOA", "River", "to MOA", "1 thread", "to River", "MB, moapy / MOA")
     groups = {}
     for case in cases:
-        groups.setdefault(case.group, []).append(time_case(case, moa, folder, repeats))
+        groups.setdefault(case.group, []).append(time_case(case, moa, folder, options))
     table("geometric mean", "to MOA", "1 thread")
     for group, ratios in groups.items():
         line(group, *(ratio(statistics.geometric_mean(column)) for column in zip(*ratios, strict=True)))
@@ -93,6 +97,7 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--only", default="", metavar="TEXT", help="just the cases whose group or name has this text")
     parser.add_argument("--repeats", type=int, default=3, help="runs of each command, of which the fastest counts")
+    parser.add_argument("--data", type=Path, metavar="FOLDER", help="has casp, house16H and blogData_train as ARFF")
     parser.add_argument("--moa-jar", help="default: $MOA_JAR, or capymoa's")
     options = parser.parse_args()
     try:
@@ -101,8 +106,9 @@ def main():
         sys.exit(str(error))
     print(f"{platform.machine()}, {usable_cores()} cores, Python {platform.python_version()}")
     with tempfile.TemporaryDirectory() as folder:
-        if cases := [case for case in CASES if options.only in f"{case.group} {case.name}"]:
-            throughput(cases, moa, Path(folder), options.repeats)
+        possible = [case for case in CASES if options.data or not case.data_set]
+        if cases := [case for case in possible if options.only in f"{case.group} {case.name}"]:
+            throughput(cases, moa, Path(folder), options)
         if options.only in "start-up":
             start_up(moa, Path(folder), options.repeats)
 

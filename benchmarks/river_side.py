@@ -3,7 +3,7 @@
 import time
 from itertools import islice
 
-from river import ensemble, linear_model, metrics, naive_bayes, optim, stream, tree, utils
+from river import base, ensemble, linear_model, metrics, naive_bayes, optim, preprocessing, rules, stream, tree, utils
 from river.datasets import synth
 
 SECONDS = 2.0
@@ -18,10 +18,13 @@ LEARNERS = {
     "Perceptron": lambda: linear_model.LogisticRegression(optimizer=optim.SGD(1.0)),
     "NaiveBayes": naive_bayes.GaussianNB,
     "HoeffdingTree": hoeffding_tree,
+    "AMRulesRegressor": lambda: preprocessing.StandardScaler() | rules.AMRules(n_min=200, delta=1e-7, tau=0.05),
+    "FIMTDD": lambda: preprocessing.StandardScaler() | tree.HoeffdingTreeRegressor(leaf_prediction="model"),
     "OzaBag": lambda: ensemble.BaggingClassifier(hoeffding_tree(), n_models=10, seed=1),
 }
 STREAMS = {
     "RandomRBF": lambda: synth.RandomRBF(1, 1, n_classes=2, n_features=10, n_centroids=50),
+    "Hyperplane": lambda: ((x, 100.0 * sum(x.values())) for x, _ in synth.Hyperplane(1, n_features=10)),
     "RandomTree": lambda: synth.RandomTree(1, 1, 2, 5, 5, 5, 5, 3, 0.15),
 }
 
@@ -31,14 +34,18 @@ def rows_a_second(work, file):
     if work == "read":
         return _rate(stream.iter_arff(file, target="class"), lambda x, y: None)
     learner, source = work.split()
-    model, score = LEARNERS[learner](), utils.Rolling(metrics.Accuracy, window_size=1000)
+    model = LEARNERS[learner]()
+    score = utils.Rolling(metrics.Accuracy if isinstance(model, base.Classifier) else metrics.MAE, window_size=1000)
 
     def test_then_train(x, y):
         if (predicted := model.predict_one(x)) is not None:
             score.update(y, predicted)
         model.learn_one(x, y)
 
-    return _rate(iter(STREAMS[source]()), test_then_train)
+    if source != "file":
+        return _rate(iter(STREAMS[source]()), test_then_train)
+    rows = ((x, x.popitem()[1]) for x, _ in stream.iter_arff(file))
+    return _rate(rows, test_then_train)
 
 
 def _rate(rows, use):

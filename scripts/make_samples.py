@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 from river import datasets
 
-from moapy.core.header import Attribute
+from moapy.core.header import Attribute, numbered
 from moapy.formats.arff.writer import ArffWriter
 from moapy.options.parser import parse
 from moapy.streams.stream import Stream
 
 FOLDER = Path(__file__).resolve().parent.parent / "arff_data"
+RIVER = ", as shipped in River (BSD 3-Clause)"
 
 
 def write(name, credit, attributes, values):
@@ -20,10 +21,11 @@ def write(name, credit, attributes, values):
     (FOLDER / f"{name}.arff").write_bytes(f"% {credit}\n".encode() + writer.header() + rows)
 
 
-def generated(name, stream, rows):
+def generated(name, stream, rows, unlabelled_share=0.0):
     with closing(parse(stream, Stream).open()) as source:
         header, block = source.header, source.read(rows)
     values = np.column_stack([block.inputs, block.targets])
+    values[np.random.default_rng(1).random(rows) < unlabelled_share, -1] = np.nan
     write(name, f"{stream}, rounded to four decimals", [*header.inputs, header.target], values)
 
 
@@ -32,7 +34,14 @@ def from_river(name, dataset, credit, label=str):
     labels, indices = np.unique([label(target) for target in targets], return_inverse=True)
     attributes = [*map(Attribute, rows[0]), Attribute("class", "nominal", tuple(labels))]
     values = np.column_stack([[list(row.values()) for row in rows], indices])
-    write(name, f"{credit}, as shipped in River (BSD 3-Clause)", attributes, values)
+    write(name, credit + RIVER, attributes, values)
+
+
+def chick_weights():
+    rows = [(x["time"], x["chick"] - 1, x["diet"] - 1, y) for x, y in datasets.ChickWeights()]
+    nominals = [Attribute(name, "nominal", numbered("", count)) for name, count in (("chick", 50), ("diet", 4))]
+    credit = f"Chick weights (Crowder and Hand, Analysis of Repeated Measures, 1990){RIVER}"
+    write("chick_weights", credit, [Attribute("days"), *nominals, Attribute("weight")], np.array(rows, float))
 
 
 if __name__ == "__main__":
@@ -48,3 +57,6 @@ if __name__ == "__main__":
         datasets.ImageSegments(),
         "Statlog Image Segmentation (Vision Group, University of Massachusetts), UCI Machine Learning Repository",
     )
+    generated("friedman", "generators.FriedmanGenerator", 3000)
+    generated("planes_unlabelled", "generators.Planes2DGenerator", 5000, unlabelled_share=0.6)
+    chick_weights()

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from moapy.core.arrays import with_room
-from moapy.core.compiled import Compiled, allocates, bytes_held
+from moapy.core.arrays import remove_at, with_room
+from moapy.core.compiled import Compiled, allocates, bytes_held, clone
 
 
 class Log(Compiled):
@@ -47,6 +47,27 @@ def test_objects_nest_grow_and_share_their_state_with_python():
     assert inner.values[: inner.count].tolist() == list(range(100))
     assert nested.parts[1].parts[0].count == 100
     assert nested.size() == 3 * (inner.values.nbytes + 8)
+
+
+class Pool(Compiled):
+    def __init__(self):
+        self.groups = [Logs([Log()])]
+
+    @allocates
+    def rotate(self, value):
+        """Append a copy of the last group, with one more value, and keep three."""
+        if len(self.groups) == 3:
+            remove_at(self.groups, 0)
+        self.groups.append(clone(self.groups[-1]))
+        self.groups[-1].add(value)
+
+
+def test_clones_share_nothing_and_lists_can_grow_and_shrink():
+    pool = Pool()
+    for value in range(200):
+        pool.rotate(float(value))
+    logs = [group.parts[0] for group in pool.groups]
+    assert [log.values[: log.count].tolist() for log in logs] == [list(range(count)) for count in (198, 199, 200)]
 
 
 def test_allocating_without_saying_so_does_not_compile():

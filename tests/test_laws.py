@@ -11,7 +11,9 @@ import moapy
 from moapy.core.block import Block
 from moapy.core.workers import Workers
 from moapy.evaluation.evaluator import Evaluator, Scorer
-from moapy.learners.learner import Learner
+from moapy.evaluation.regression import RegressionEvaluator
+from moapy.learners.learner import LearnedModel, Learner, Regressor
+from moapy.learners.semisupervised.wrapper import SemiSupervisedRegressor
 from moapy.options.component import Component
 from moapy.options.kinds import Choice, File, Flag, Float, Int, Part
 from moapy.options.parser import parse
@@ -25,6 +27,10 @@ VARIANTS = [
     "trees.HoeffdingTree -g 20 -c 0.2 -t 0.3",
     "trees.HoeffdingTree -g 20 -t 1 -m 9000 -e 100 -l NB",
     "meta.OzaBag -s 3 -l (meta.OzaBag -s 2 -l (trees.HoeffdingTree -g 20 -t 0.3))",
+    "meta.OzaBag -s 2 -l (trees.FIMTDD -g 25 -t 0.3 -h 1 -a 0 -y 20 -u 100)",
+    "rules.AMRulesRegressor -U -g 20 -t 0.25 -H (PageHinkleyDM -l 2) -A (OddsRatioScore -t 0) -I MeritThreshold",
+    "rules.meta.RandomAMRules -s 3 -p -V InverseErrorWeightedVoteMultiLabel -l (AMRulesMultiTargetRegressor -t 0.3)",
+    "semisupervised.CoTrainingRegressor -l trees.FIMTDD -t 0.1",
 ]
 LEARNERS = [learner() for learner in components(Learner)] + [parse(text, Learner) for text in VARIANTS]
 every_learner = pytest.mark.parametrize("learner", LEARNERS, ids=str)
@@ -33,8 +39,13 @@ every_component = pytest.mark.parametrize("component", components(Component))
 every_stream = pytest.mark.parametrize("stream", components(Stream))
 
 
+def predicts_numbers(component):
+    innermost = [part for part in component.walk() if isinstance(part, Learner | Evaluator)][-1]
+    return isinstance(innermost, Regressor | RegressionEvaluator)
+
+
 def rows_for(component, count=ROWS):
-    return mixed_rows(count)
+    return mixed_rows(count, classes=0 if predicts_numbers(component) else 3)
 
 
 def with_gaps(block):
@@ -107,16 +118,30 @@ def test_missing_values_do_no_harm(learner):
     clean, votes = (prequential(learner, header, rows)[0][ROWS // 2 :] for rows in (block, damaged))
     truth = block.targets[ROWS // 2 :]
     assert np.isfinite(votes).all()
-    assert np.mean(votes.argmax(1) == truth) > np.mean(clean.argmax(1) == truth) - 0.08
+    if header.classes:
+        assert np.mean(votes.argmax(1) == truth) > np.mean(clean.argmax(1) == truth) - 0.08
+    else:
+        assert np.abs(votes[:, 0] - truth).mean() < np.abs(clean[:, 0] - truth).mean() + 0.2 * truth.std()
 
 
 @every_learner
 def test_a_row_with_no_target_or_no_weight_teaches_nothing(learner):
     header, block = rows_for(learner)
     block = with_gaps(block)
-    taught = (block.weights > 0) & ~np.isnan(block.targets)
+    taught = (block.weights > 0) & (~np.isnan(block.targets) | isinstance(learner, SemiSupervisedRegressor))
     only_those = Block(block.inputs[taught], block.targets[taught], block.weights[taught])
     assert_array_equal(prequential(learner, header, block)[0][taught], prequential(learner, header, only_those)[0])
+
+
+@every_learner
+@pytest.mark.parametrize("rows", [0, ROWS])
+def test_a_model_describes_itself_by_the_names_in_its_header(learner, rows):
+    header, block = rows_for(learner)
+    driver = learner.driver(header, 1, Workers(1))
+    driver.run(with_gaps(block)[:rows], NO_STOPS, test=False, train=True)
+    text = str(LearnedModel(learner, driver.model, header))
+    assert any(name in text for name in header.target.labels or ["y = "])
+    assert "nan" not in text
 
 
 @every_evaluator

@@ -35,7 +35,7 @@ class PartEditor(_Combo):
         super().__init__()
         self._classes = components(option.role)
         for index, component in enumerate(self._classes):
-            self.addItem(component.short_name(option.role))
+            self.addItem(component.short_name(option.package))
             self.setItemData(index, component.summary(), Qt.ItemDataRole.ToolTipRole)
         self.currentIndexChanged.connect(lambda index: commit(self._classes[index]))
 

@@ -20,6 +20,7 @@ class CurvePlot(pg.PlotWidget):
         super().__init__(axisItems={"bottom": _RowAxis("bottom")})
         self.setAccessibleName("Learning curves")
         self.curves: dict[Run, pg.PlotDataItem] = {}
+        self.headline = EvaluationTask.headline  # that of the latest run
         text, base = (self.palette().color(role) for role in (QPalette.ColorRole.Text, QPalette.ColorRole.Base))
         self.setBackground(base)
         for side, label in (("left", EvaluationTask.headline), ("bottom", "instances")):
@@ -37,10 +38,14 @@ class CurvePlot(pg.PlotWidget):
     def show_run(self, run: Run) -> None:
         if not isinstance(run.task, EvaluationTask) or not len(run.curve):
             return
+        self.headline = run.task.headline if run not in self.curves else self.headline
         name = html.escape(run.name)  # pyqtgraph takes labels as markup
         if run not in self.curves:
             self.curves[run] = self.plot(name=name, pen=pg.mkPen(run_colour(run.number), width=2), connect="finite")
         self.legend.getLabel(self.curves[run]).setText(name)
+        self.getAxis("left").setLabel(self.headline)
+        for other, curve in self.curves.items():
+            curve.setVisible(self.headline in other.curve.names)
         self.legend.updateSize()
         self.curves[run].setData(
             run.curve.values[:, 0], run.curve[run.task.headline], symbol="o" if len(run.curve) < 2 else None

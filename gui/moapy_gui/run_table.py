@@ -14,7 +14,7 @@ NAME, PROGRESS, ROWS, SCORE, CANCEL = range(5)
 class RunTable(QTreeWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.setHeaderLabels(["Run", "Progress", "Instances", "Accuracy", ""])
+        self.setHeaderLabels(["Run", "Progress", "Instances", "Score", ""])
         self.setAccessibleName("Runs")
         self.setRootIsDecorated(False)
         self.header().setStretchLastSection(False)

@@ -41,6 +41,7 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--help", action="help", help="show this help")
         if name == "run":
             command.add_argument("--engine", choices=("moapy", "moa"), default="moapy", help="what runs the task")
+            command.add_argument("--show-model", action="store_true", help="print the learned model after the curve")
         if name in ("run", "verify"):
             command.add_argument("--threads", type=int, metavar="N", help="default: one for each core")
             command.add_argument("--moa-jar", metavar="FILE", help="default: $MOA_JAR, or capymoa's")

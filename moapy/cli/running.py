@@ -7,6 +7,8 @@ from contextlib import closing
 from moapy.bridge.jar import Moa
 from moapy.bridge.verify import verify
 from moapy.cli.status import Status
+from moapy.core.errors import MoapyError
+from moapy.evaluation.curve import Curve
 from moapy.formats.text import encode
 from moapy.tasks.running import Interrupted, run
 from moapy.tasks.task import Result, Task, parse_task, printed
@@ -14,6 +16,8 @@ from moapy.tasks.task import Result, Task, parse_task, printed
 
 def run_command(text: str, options: Namespace) -> int:
     if options.engine == "moa":
+        if options.show_model:
+            raise MoapyError("--show-model needs --engine moapy; on MOA, the task LearnModel prints a model")
         sys.stdout.buffer.write(encode(Moa.find(options.moa_jar).run_text(text)))
         return 0
     task = parse_task(text)
@@ -21,16 +25,18 @@ def run_command(text: str, options: Namespace) -> int:
         with closing(Status(task)) as status:
             result = run(task, threads=options.threads, monitor=status)
     except Interrupted as interruption:
-        _show(task, interruption.result)
+        _show(task, interruption.result, options)
         raise
-    _show(task, result)
+    _show(task, result, options)
     return 0
 
 
-def _show(task: Task, result: Result) -> None:
-    if not task.no_result:
-        sys.stdout.buffer.write(printed(result))
-        sys.stdout.flush()
+def _show(task: Task, result: Result, options: Namespace) -> None:
+    parts = [] if task.no_result else [printed(result)]
+    if options.show_model and isinstance(result, Curve):
+        parts.append(encode(f"{result.model}\n"))
+    sys.stdout.buffer.write(b"\n".join(parts))
+    sys.stdout.flush()
 
 
 def verify_command(text: str, options: Namespace) -> int:

@@ -10,10 +10,11 @@ from moapy.core.compiled import allocates, kernel
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bytes = NDArray[np.uint8]
+Bools = NDArray[np.bool_]
 Records = NDArray[Any]
 
 
-def record_type(**fields: type) -> np.dtype[Any]:
+def record_type(**fields: Any) -> np.dtype[Any]:
     return np.dtype(list(fields.items()), align=True)
 
 
@@ -56,3 +57,11 @@ def with_room(array: NDArray[Any], rows: int) -> NDArray[Any]:
     longer = np.empty((max(rows, len(array) + len(array) // 2),) + array.shape[1:], array.dtype)
     copy_into(longer.ravel(), array.ravel())
     return longer
+
+
+@allocates
+def remove_at(items: list[Any], index: int) -> None:
+    """Numba's `pop(index)` leaves a stale reference in the list, which the next `append` frees a second time."""
+    for i in range(index, len(items) - 1):
+        items[i] = items[i + 1]
+    items.pop()

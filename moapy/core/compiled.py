@@ -15,6 +15,7 @@ from importlib import import_module
 from types import FunctionType, MethodType
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast
 
+T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -70,6 +71,12 @@ def primitive(stub: F) -> F:
 @primitive
 def bytes_held(instance: "Compiled") -> int:
     """Return the size of the object with all its arrays and parts."""
+    raise NotImplementedError
+
+
+@primitive
+def clone(original: T) -> T:
+    """Return a copy of an object, array or list that shares nothing with it. The caller must be `@allocates`."""
     raise NotImplementedError
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from moapy.core.arrays import Ints
 
 Kind = Literal["numeric", "nominal", "string", "date"]
+NUMERIC: tuple[Kind, ...] = ("numeric", "date")
 MAX_ATTRIBUTES = 1_000_000
 MAX_LABELS = 1_000_000
 

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from moapy.core.arrays import Ints
 from moapy.core.bits import signed
 from moapy.core.compiled import Compiled
 from moapy.core.strict_math import strict_log
@@ -26,6 +27,9 @@ class JavaRandom(Compiled):
         self.state = np.uint64(((seed ^ _MULTIPLIER) << 16) % 2**64)
         self.spare_gaussian = math.nan
 
+    def reseed(self, seed: int) -> None:
+        self.state, self.spare_gaussian = np.uint64((seed ^ _MULTIPLIER) << 16), math.nan
+
     def next_bits(self, count: int) -> int:
         self.state = self.state * np.uint64(_MULTIPLIER) + np.uint64(_INCREMENT)
         return signed(self.state >> np.uint64(64 - count))
@@ -40,6 +44,16 @@ class JavaRandom(Compiled):
             if bits - value + bound <= 2**31:
                 return value
             bits = self.next_bits(31)
+
+    def next_seed(self) -> int:
+        """Return any 32-bit number, as `nextInt()` does."""
+        return (self.next_bits(32) ^ 2**31) - 2**31
+
+    def shuffle(self, items: Ints) -> None:
+        """Shuffle as `Collections.shuffle` does."""
+        for last in range(len(items) - 1, 0, -1):
+            other = self.next_int(last + 1)
+            items[last], items[other] = items[other], items[last]
 
     def next_double(self) -> float:
         # Both steps start from the present state, so that neither waits for the other.

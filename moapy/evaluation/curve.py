@@ -10,6 +10,7 @@ import numpy as np
 from moapy.core.arrays import Floats
 from moapy.formats.delimited import LineFormat
 from moapy.formats.text import decode, encode
+from moapy.learners.learner import LearnedModel
 
 
 class Curve:
@@ -19,6 +20,7 @@ class Curve:
         self.names = tuple(names)
         self._rows = np.empty((0, len(names)))
         self._count = 0
+        self.model: LearnedModel | None = None
 
     @classmethod
     def from_csv(cls, text: str) -> "Curve":
@@ -47,6 +49,9 @@ class Curve:
     def values(self) -> Floats:
         """A row for each sample and a column for each name."""
         return self._rows[: self._count]
+
+    def __getstate__(self) -> dict[str, object]:
+        return {**vars(self), "model": None}  # a compiled model cannot be pickled
 
     def keys(self) -> tuple[str, ...]:
         return self.names

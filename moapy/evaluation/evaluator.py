@@ -36,6 +36,9 @@ class Scores(Compiled):
 
 
 class Evaluator(Component, role="evaluator", package="moa.evaluation"):
+    beyond_moa: tuple[str, ...] = ()
+    """The measurements that MOA lacks. In a curve they come after all of its columns."""
+
     def measurements(self, header: Header) -> tuple[str, ...]:
         raise NotImplementedError
 

@@ -1,7 +1,11 @@
 """The declared side of a learner."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
 from moapy.core.errors import MoapyError, shorten
-from moapy.core.header import Header
+from moapy.core.header import NUMERIC, Header
 from moapy.core.workers import Workers
 from moapy.learners.driver import Driver
 from moapy.learners.model import COMMON_MEASUREMENTS, Model
@@ -12,7 +16,11 @@ DEFAULT_SEED = 1
 
 class Learner(Component, role="learner", package="moa.classifiers"):
     def build(self, header: Header, seed: int) -> Model:
-        """Return an untrained model for rows like these. `seed` is the task's, for a learner that draws."""
+        """Return an untrained model for rows like these. `seed` is the task's, for a learner with no seed option."""
+        raise NotImplementedError
+
+    def describe(self, model: Any, header: Header) -> Iterator[str]:
+        """Yield the lines that show a reader what a model built by this learner has learned."""
         raise NotImplementedError
 
     def own_measurements(self) -> tuple[str, ...]:
@@ -30,11 +38,35 @@ class Classifier(Learner, role="classifier"):
     pass
 
 
-def require_classes(header: Header) -> None:
+class Regressor(Learner, role="regressor"):
+    pass
+
+
+@dataclass(frozen=True, repr=False)
+class LearnedModel:
+    """A model at the end of a run. `str()` shows what it has learned."""
+
+    learner: Learner
+    model: Model
+    header: Header
+
+    def __str__(self) -> str:
+        return "\n".join(self.learner.describe(self.model, self.header))
+
+    def __repr__(self) -> str:
+        return f"<LearnedModel of {self.learner}>"
+
+
+def require_target(role: type[Learner], header: Header) -> None:
     target = header.target
-    if not header.classes:
-        kind = "has no labels" if target.kind == "nominal" else f"is {'a ' * (target.kind != 'numeric')}{target.kind}"
-        raise MoapyError(
-            f"a classifier needs a nominal target, but '{shorten(target.name)}' {kind}. Choose another with the "
-            "stream's -c, or predict numbers with EvaluatePrequentialRegression"
-        )
+    if role is Classifier and not header.classes:
+        wanted, task = "nominal", "predict numbers with EvaluatePrequentialRegression"
+    elif role is Regressor and target.kind not in NUMERIC:
+        wanted, task = "numeric", "predict classes with EvaluatePrequential"
+    else:
+        return
+    found = {"nominal": "is nominal" if target.labels else "has no labels", "numeric": "is numeric"}
+    raise MoapyError(
+        f"a {role.role} needs a {wanted} target, but '{shorten(target.name)}' "
+        f"{found.get(target.kind, f'is a {target.kind}')}. Choose another stream (-s) or target (its -c), or {task}"
+    )

@@ -10,7 +10,7 @@ COMMON_MEASUREMENTS = ("model training instances", "model serialized size (bytes
 
 @kernel
 def teaches(y: float, weight: float) -> bool:
-    return weight > 0.0 and not math.isnan(y)
+    return weight > 0.0 and math.isfinite(y)
 
 
 class Model(Compiled):
@@ -32,6 +32,13 @@ class Model(Compiled):
         self.predict(x, votes)
         self.learn(x, y, weight)
 
+    def learn_unlabelled(self, x: Floats, weight: float) -> None:
+        """Learn from a row that has a positive weight but no target. Most learners do not."""
+
+    def predict_and_learn_unlabelled(self, x: Floats, weight: float, votes: Floats) -> None:
+        self.predict(x, votes)
+        self.learn_unlabelled(x, weight)
+
     def measure_own(self, out: Floats) -> None:
         """Write the measurements that the learner declares."""
 
@@ -42,11 +49,15 @@ class Model(Compiled):
         if teaches(y, weight):
             self.learn(x, y, weight)
             self.trained_weight += weight
+        elif weight > 0.0:
+            self.learn_unlabelled(x, weight)
 
     def test_then_train(self, x: Floats, y: float, weight: float, votes: Floats) -> None:
         if teaches(y, weight):
             self.predict_and_learn(x, y, weight, votes)
             self.trained_weight += weight
+        elif weight > 0.0:
+            self.predict_and_learn_unlabelled(x, weight, votes)
         else:
             self.predict(x, votes)
 

@@ -87,9 +87,9 @@ class Component:
                 if isinstance(item, Component):
                     yield from item.walk()
 
-    def canonical(self, role: type["Component"] | None = None) -> str:
-        """Return the one spelling of this component, as a value of the given role. MOA accepts it too."""
-        words = [self.short_name(role)]
+    def canonical(self, package: str = "") -> str:
+        """Return the one spelling of this component, named within the package or its own. MOA accepts it too."""
+        words = [self.short_name(package)]
         for option in self.changed_options():
             words.append(f"-{option.letter}")
             if not isinstance(option, Flag):
@@ -97,8 +97,8 @@ class Component:
         return " ".join(words)
 
     @classmethod
-    def short_name(cls, role: type["Component"] | None = None) -> str:
-        return cls.moa_name.removeprefix(f"{(role or cls).package}.").removeprefix("moa.tasks.")
+    def short_name(cls, package: str = "") -> str:
+        return cls.moa_name.removeprefix(f"{package or cls.package}.").removeprefix("moa.tasks.")
 
     @classmethod
     def described_role(cls) -> str:

@@ -80,6 +80,8 @@ class Int(Option[int]):
 
     @property
     def allowed(self) -> str:
+        if self.high == self.low:
+            return f"only {self.low}"
         if self.high < JAVA_INT_MAX:
             return f"a whole number from {self.low} to {self.high}"
         return "a whole number" + f" of {self.low} or more" * (self.low >= -JAVA_INT_MAX)
@@ -168,11 +170,11 @@ def path_of(value: str) -> Path:
 
 
 class Part(Option[C]):
-    """Another component, of the given role."""
+    """Another component, of the given role. `package` is where MOA looks for it, if not in the role's."""
 
-    def __init__(self, name: str, letter: str, role: type[C], default: C, help: str) -> None:
+    def __init__(self, name: str, letter: str, role: type[C], default: C, help: str, package: str = "") -> None:
         super().__init__(name, letter, default, help)
-        self.role = role
+        self.role, self.package = role, package or role.package
 
     @property
     def allowed(self) -> str:
@@ -183,8 +185,12 @@ class Part(Option[C]):
             raise self.refusal(value)
         return value
 
+    def starting_at(self, default: "Component", role: type["Component"] | None = None) -> "Part[Any]":
+        """Return this option for a subclass, with another default and perhaps another role."""
+        return Part(self.name, self.letter, role or self.role, default, self.help, self.package)
+
     def format(self, value: C) -> str:
-        return value.canonical(self.role)
+        return value.canonical(self.package)
 
 
 class ListOf(Option[tuple[T, ...]]):

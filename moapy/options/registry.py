@@ -12,7 +12,7 @@ from moapy.options.component import DECLARED, Component
 from moapy.options.errors import MoaOnlyError, TaskError, nearest
 
 C = TypeVar("C", bound=Component)
-_PACKAGES = ("streams", "learners", "evaluation", "tasks")
+_PACKAGES = ("streams", "detectors", "learners", "evaluation", "tasks")
 
 
 @cache
@@ -37,7 +37,7 @@ def find(word: str, role: type[C]) -> type[C]:
     """Return the component of the role whose MOA class name ends in `word`."""
     matches = find_all(word, role)
     for component in matches:
-        if len(matches) == 1 or component.short_name(role) == word:
+        if len(matches) == 1 or component.short_name(role.package) == word:
             return component
     raise TaskError(f"{word} could be {' or '.join(component.short_name() for component in matches)}")
 

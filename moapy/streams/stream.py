@@ -1,8 +1,9 @@
 """What every stream is."""
 
 from abc import ABC, abstractmethod
+from contextlib import closing
 
-from moapy.core.block import Block
+from moapy.core.block import Block, rows_in_a_block
 from moapy.core.header import Header
 from moapy.options.component import Component
 
@@ -29,3 +30,12 @@ class Stream(Component, role="stream", package="moa.streams"):
     def open(self, *, strings: bool = False) -> Source:
         """Start from the first row. String attributes, which no learner uses, are left out unless asked for."""
         raise NotImplementedError
+
+    def count_rows(self, most: int | None) -> int | None:
+        """Return the number of rows, or `most` if that is less, or None if there is no end to them."""
+        count = 0
+        with closing(self.open()) as source:
+            step = rows_in_a_block(len(source.header.inputs))
+            while rows := len(source.read(step if most is None else min(step, most - count))):
+                count += rows
+        return count

@@ -6,8 +6,11 @@ from contextlib import closing, contextmanager
 from moapy.core.header import Header
 from moapy.core.workers import Workers
 from moapy.evaluation.classification import ACCURACY, BasicClassificationPerformanceEvaluator, ClassificationEvaluator
+from moapy.evaluation.curve import Curve
+from moapy.evaluation.evaluator import Evaluator
 from moapy.learners.bayes.naive_bayes import NaiveBayes
-from moapy.learners.learner import DEFAULT_SEED, Classifier, require_classes
+from moapy.learners.driver import Driver
+from moapy.learners.learner import DEFAULT_SEED, Classifier, LearnedModel, Learner, require_target
 from moapy.options.kinds import File, Int, Part
 from moapy.streams.feed import Feed
 from moapy.streams.generators.random_tree import RandomTreeGenerator
@@ -21,9 +24,9 @@ class EvaluationTask(Task):
     headline = ACCURACY
     """The column to look at first."""
 
-    learner = Part("learner", "l", Classifier, NaiveBayes(), "What learns.")
+    learner: Part[Learner] = Part("learner", "l", Classifier, NaiveBayes(), "What learns.")
     stream = Part("stream", "s", Stream, RandomTreeGenerator(), "The rows.")
-    evaluator = Part(
+    evaluator: Part[Evaluator] = Part(
         "evaluator",
         "e",
         ClassificationEvaluator,
@@ -36,13 +39,20 @@ class EvaluationTask(Task):
     def learner_seed(self) -> int:
         return DEFAULT_SEED
 
+    def driver(self, header: Header, workers: Workers) -> Driver:
+        return self.learner.driver(header, self.learner_seed(), workers)
+
+    def with_model(self, curve: Curve, header: Header, loop: Loop) -> Curve:
+        curve.model = LearnedModel(self.learner, loop.driver.model, header)
+        return curve
+
     @contextmanager
     def looping(self, monitor: Monitor, workers: Workers, limit: int | None) -> Iterator[tuple[Header, Loop]]:
         """Open the stream, and set a new model to work on its first `limit` rows."""
         with closing(self.stream.open()) as source:
-            require_classes(source.header)
+            require_target(type(self).learner.role, source.header)
             with closing(Feed(source, limit, ahead=workers.threads > 1)) as feed:
                 yield (
                     source.header,
-                    Loop(self.learner.driver(source.header, self.learner_seed(), workers), feed, monitor),
+                    Loop(self.driver(source.header, workers), feed, monitor),
                 )

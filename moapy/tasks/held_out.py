@@ -9,9 +9,8 @@ from moapy.core.errors import MoapyError
 from moapy.core.workers import Workers
 from moapy.evaluation.curve import Curve
 from moapy.evaluation.evaluator import Scorer
-from moapy.learners.learner import Classifier
 from moapy.learners.trees.hoeffding_tree import HoeffdingTree
-from moapy.options.kinds import Flag, Int, Part
+from moapy.options.kinds import Flag, Int
 from moapy.streams.feed import Feed
 from moapy.streams.memory import MemorySource
 from moapy.tasks.evaluation_task import EvaluationTask
@@ -36,7 +35,7 @@ class EvaluatePeriodicHeldOutTest(EvaluationTask, name="EvaluatePeriodicHeldOutT
     As in MOA, training goes in whole periods, and a period whose test the stream cannot finish gives no row.
     """
 
-    learner = Part("learner", "l", Classifier, HoeffdingTree(), "What learns.")
+    learner = EvaluationTask.learner.starting_at(HoeffdingTree())
     test_size = Int("testSize", "n", 1000000, "Rows in each test.", 1)
     train_size = Int("trainSize", "i", 0, "Stop after training on this many rows; 0 for never.", 0)
     train_time = Int("trainTime", "t", 36000, "Stop after training for this many seconds.", 0)
@@ -71,7 +70,7 @@ class EvaluatePeriodicHeldOutTest(EvaluationTask, name="EvaluatePeriodicHeldOutT
                     f"the stream ended before the first test was complete: that takes {self.sample_frequency:,} rows "
                     f"to train on (-f) and {self.test_size:,} to test on (-n)"
                 )
-        return curve
+        return self.with_model(curve, header, loop)
 
     def _first_rows(self, loop: Loop) -> list[Block]:
         blocks, missing = [loop.feed.take(0)], self.test_size

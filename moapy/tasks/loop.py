@@ -38,11 +38,11 @@ class Step(NamedTuple):
 
 
 class Loop:
-    """`rows` counts the rows trained on. `seconds` is the time spent on rows: not on compiling, output or pauses."""
+    """`rows` counts those trained on after any warm-up. `seconds` leaves out compiling, output and pauses."""
 
     def __init__(self, driver: Driver, feed: Feed, monitor: Monitor) -> None:
         self.driver, self.feed, self.monitor = driver, feed, monitor
-        self.rows, self.seconds = 0, 0.0
+        self.rows, self.warm_up_rows, self.seconds = 0, 0, 0.0
         self._step_rows = _FIRST_STEP_ROWS
         driver.run(feed.take(0), _NO_STOPS, test=True, train=True)
 
@@ -69,7 +69,7 @@ class Loop:
             votes, model = self.driver.run(block, stops, test=scorer is not None, train=train)
             scores = scorer.score(block, votes, stops) if scorer else np.empty((len(stops), 0))
             took = time.perf_counter() - began
-            seconds: Floats = np.add(self.seconds, took / len(block) * stops)
+            seconds = self.seconds + took / len(block) * stops
             samples = Samples(self.rows + stops, seconds, scores, model)
             self.rows += len(block) * train
             self.seconds += took
@@ -79,11 +79,19 @@ class Loop:
             rows -= len(block)
             yield Step(block, votes, samples)
 
+    def warm_up(self, rows: int, until_seconds: float) -> None:
+        for _ in self.steps(None, train=True, rows=rows, until_seconds=until_seconds):
+            self.report_progress()
+        self.rows, self.warm_up_rows = 0, self.rows
+
+    def report_progress(self) -> None:
+        self.monitor.progress(self.warm_up_rows + self.rows, self.feed.expected_rows)
+
     def sample(self, scorer: Scorer) -> Samples:
         """Measure the scorer and the model as they are now."""
         block, now = self.feed.take(0), np.zeros(1, np.int64)
         votes, model = self.driver.run(block, now, test=True, train=False)
-        return Samples(self.rows + now, self.seconds + now, scorer.score(block, votes, now), model)
+        return Samples(self.rows + now, np.array([self.seconds]), scorer.score(block, votes, now), model)
 
 
 def multiples(period: int, after: int, through: int) -> Ints:

@@ -45,24 +45,21 @@ class CurveDump(_Appended):
 
 
 class PredictionFile(_Appended):
-    """A line for each row: the index of the predicted class, and of the true one."""
+    """A line for each row, with the prediction and the target. A class is given by its index."""
 
     def __init__(self, file: str, header: Header) -> None:
         super().__init__(file)
-        self._unknown = header.classes
+        self._classes = header.classes
         indices = [*map(str, range(header.classes)), " ? "]
-        self._format = LineFormat(2, {0: indices, 1: indices})
+        self._format = LineFormat(2, {0: indices, 1: indices} if header.classes else {})
 
     def add(self, block: Block, votes: Floats) -> None:
         if self._file:
-            cells = np.column_stack([predicted_classes(votes), np.nan_to_num(block.targets, nan=self._unknown)])
-            self._write(self._format.lines(cells))
-
-
-def predicted_classes(votes: Floats) -> Floats:
-    predicted = np.empty(len(votes))
-    _choose(votes, predicted)
-    return predicted
+            predicted, targets = votes[:, 0].copy(), block.targets
+            if self._classes:
+                _choose(votes, predicted)
+                targets = np.nan_to_num(targets, nan=self._classes)
+            self._write(self._format.lines(np.column_stack([predicted, targets])))
 
 
 @kernel

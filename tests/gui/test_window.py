@@ -79,3 +79,12 @@ def test_a_curve_grows_live_and_cancel_keeps_it_while_a_failure_harms_nothing(qt
     qtbot.waitUntil(lambda: not endless.active, timeout=PATIENCE)
     assert (endless.state, failing.state) == (State.CANCELLED, State.FAILED)
     assert len(endless.curve) > points
+
+
+def test_regression_is_plotted_by_its_relative_error(qtbot, window):
+    paste(qtbot, window, task := "EvaluatePrequentialSemiSupervised -l FIMTDD -i 5000")
+    run = start(qtbot, window)
+    qtbot.waitUntil(lambda: not run.active, timeout=PATIENCE)
+    rows, errors = window.plot.curves[run].getData()
+    assert window.plot.getAxis("left").labelText == "mean relative error"
+    assert (len(rows), errors[-1]) == (500, moapy.run(task)["mean relative error"][-1])

@@ -12,7 +12,9 @@ from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.cpython.listobj import ListInstance
 from numba.experimental import structref
+from numba.experimental.jitclass.base import imp_dtor
 from numba.extending import intrinsic, lower_builtin, models, register_model
+from numba.np import arrayobj
 
 from moapy.core.lanes import WIDTH
 
@@ -64,13 +66,44 @@ def _size(context: Any, builder: Any, typ: Any, value: Any) -> Any:
         return builder.load(size)
     if isinstance(typ, types.StructRef):
         payload = structref._Utils(context, builder, typ).get_data_struct(value)
-        return reduce(builder.add, [_size(context, builder, t, getattr(payload, n)) for n, t in typ.field_dict.items()])
+        sizes = [_size(context, builder, field, getattr(payload, name)) for name, field in typ.field_dict.items()]
+        return reduce(builder.add, sizes, _WORD(0))
     return _WORD(8)
 
 
 @_primitive
 def bytes_held(_: Any, instance: Any) -> Any:
     return types.int64(instance), lambda context, builder, sig, args: _size(context, builder, instance, args[0])
+
+
+def _copy(context: Any, builder: Any, typ: Any, value: Any) -> Any:
+    if isinstance(typ, types.Array):
+        array = context.make_array(typ)(context, builder, value)
+        copy = arrayobj._empty_nd_impl(context, builder, typ, cgutils.unpack_tuple(builder, array.shape))
+        cgutils.raw_memcpy(builder, copy.data, array.data, array.nitems, array.itemsize)
+        return copy._getvalue()
+    if isinstance(typ, types.List):
+        items = ListInstance(context, builder, typ, value)
+        copy = ListInstance.allocate(context, builder, typ, items.size)
+        copy.size = items.size
+        with cgutils.for_range(builder, items.size) as loop:
+            copy.inititem(loop.index, _copy(context, builder, typ.dtype, items.getitem(loop.index)), incref=False)
+        return copy.value
+    if isinstance(typ, types.StructRef):
+        structs = structref._Utils(context, builder, typ)
+        size = context.get_abi_sizeof(context.get_value_type(typ.get_data_type()))
+        meminfo = context.nrt.meminfo_alloc_dtor(builder, _WORD(size), imp_dtor(context, builder.module, typ))
+        copy = structs.new_struct_ref(meminfo)._getvalue()
+        source, target = structs.get_data_struct(value), structs.get_data_struct(copy)
+        for name, field in typ.field_dict.items():
+            setattr(target, name, _copy(context, builder, field, getattr(source, name)))
+        return copy
+    return value
+
+
+@_primitive
+def clone(_: Any, original: Any) -> Any:
+    return original(original), lambda context, builder, sig, args: _copy(context, builder, original, args[0])
 
 
 @_primitive

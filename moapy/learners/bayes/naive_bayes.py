@@ -1,12 +1,15 @@
+from collections.abc import Iterator
+
 import numpy as np
 
 from moapy.core.arrays import Floats, fill
 from moapy.core.header import Header
 from moapy.learners.learner import Classifier
 from moapy.learners.model import Model
-from moapy.learners.observers.gaussian import GaussianNumericAttributeClassObserver
-from moapy.learners.observers.nominal import NominalAttributeClassObserver
+from moapy.learners.observers.gaussian import GaussianNumericAttributeClassObserver, describe_gaussians
+from moapy.learners.observers.nominal import NominalAttributeClassObserver, describe_counts
 from moapy.learners.observers.observations import Observations
+from moapy.learners.wording import section
 
 
 class NaiveBayes(Classifier, name="bayes.NaiveBayes"):
@@ -19,6 +22,14 @@ class NaiveBayes(Classifier, name="bayes.NaiveBayes"):
         model = NaiveBayesModel(header)
         model.forget()
         return model
+
+    def describe(self, model: "NaiveBayesModel", header: Header) -> Iterator[str]:
+        for index, label in enumerate(header.target.labels):
+            lines = (
+                *describe_gaussians(model.seen.numeric, index, header),
+                *describe_counts(model.seen.nominal, index, header),
+            )
+            yield from section(f"{label} (weight {model.class_weights[index]:.6g})", lines)
 
 
 class NaiveBayesModel(Model):

@@ -1,9 +1,12 @@
+from collections.abc import Iterator
+
 import numpy as np
 
 from moapy.core.arrays import Floats, copy_into
 from moapy.core.header import Header
 from moapy.learners.learner import Classifier
 from moapy.learners.model import Model
+from moapy.learners.wording import class_weights
 
 
 class MajorityClass(Classifier, name="functions.MajorityClass"):
@@ -11,6 +14,9 @@ class MajorityClass(Classifier, name="functions.MajorityClass"):
 
     def build(self, header: Header, seed: int) -> Model:
         return MajorityClassModel(header.classes)
+
+    def describe(self, model: "MajorityClassModel", header: Header) -> Iterator[str]:
+        yield class_weights(header, model.class_weights)
 
 
 class MajorityClassModel(Model):

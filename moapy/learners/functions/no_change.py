@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+
 from moapy.core.arrays import Floats
 from moapy.core.header import Header
 from moapy.learners.learner import Classifier
@@ -13,6 +15,9 @@ class NoChange(Classifier, name="functions.NoChange"):
 
     def build(self, header: Header, seed: int) -> Model:
         return NoChangeModel()
+
+    def describe(self, model: "NoChangeModel", header: Header) -> Iterator[str]:
+        yield header.target.labels[model.last_class]
 
 
 class NoChangeModel(Model):

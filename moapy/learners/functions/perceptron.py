@@ -1,4 +1,5 @@
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from moapy.core.java_random import JavaRandom
 from moapy.core.lanes import WIDTH, Lanes, load, padded, splat, store, where
 from moapy.learners.learner import Classifier
 from moapy.learners.model import Model
+from moapy.learners.wording import linear
 from moapy.options.kinds import Float
 
 
@@ -27,6 +29,12 @@ class Perceptron(Classifier, name="functions.Perceptron"):
         model = PerceptronModel(header, self.learning_ratio)
         model.randomise(JavaRandom(seed))
         return model
+
+    def describe(self, model: "PerceptronModel", header: Header) -> Iterator[str]:
+        names = [attribute.name for attribute in header.inputs]
+        for index, label in enumerate(header.target.labels):
+            weights = model.weights[index // WIDTH, index % WIDTH :: WIDTH]
+            yield f"{label}: sigmoid({linear(names, weights[:-1], weights[-1])})"
 
 
 class PerceptronModel(Model):

@@ -34,3 +34,9 @@ def add_normalised(votes: Floats, member_votes: Floats) -> None:
         scale = 1.0 / weight
         for label in range(len(votes)):
             votes[label] += member_votes[label] * scale
+
+
+@kernel
+def or_zero(prediction: float) -> float:
+    """Inside a wrapper, no prediction counts as 0."""
+    return 0.0 if math.isnan(prediction) else prediction

@@ -1,13 +1,16 @@
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
 from moapy.core.arrays import Floats, with_room
 from moapy.core.compiled import Compiled, allocates, kernel, outlined
-from moapy.core.header import Header
-from moapy.core.lanes import WIDTH, Lanes, gather, lane_product, lane_sum, load, padded, splat, sqrt, store, where
+from moapy.core.header import NUMERIC, Header
+from moapy.core.lanes import WIDTH, Lanes, lane_product, lane_sum, load, padded, splat, sqrt, store, where
 from moapy.core.normal import normal_below, normal_density
 from moapy.learners.observers.candidates import Candidates
+from moapy.learners.observers.numeric_row import NumericRow
+from moapy.learners.wording import numeric_names
 from moapy.options.component import Component
 from moapy.options.kinds import Int
 
@@ -44,13 +47,9 @@ class Gaussians(Compiled):
     """
 
     def __init__(self, header: Header, bins: int) -> None:
-        positions = header.positions("numeric", "date")
-        self.count, self.classes, self.bins = len(positions), header.classes, bins
+        self.row = NumericRow(header)
+        self.count, self.classes, self.bins = len(header.positions(*NUMERIC)), header.classes, bins
         self.groups = padded(self.count) // WIDTH
-        self.positions = np.zeros(padded(self.count), np.int64)
-        self.positions[: self.count] = positions
-        self.padding = np.where(np.arange(len(self.positions)) < self.count, 0.0, math.nan)
-        self.row = np.empty(len(self.positions))
         self.terms = np.empty(2 * WIDTH)
         self.cells = np.empty(0)
 
@@ -67,18 +66,10 @@ class Gaussians(Compiled):
             for field, value in enumerate((math.nan, 0.0, 0.0, 0.0, math.inf, -math.inf)):
                 store(self.cells, at + field * WIDTH, splat(value))
 
-    def look_at(self, x: Floats) -> None:
-        """Take the row that the other methods work on."""
-        for group in range(self.groups):
-            values = gather(x, self.positions, group * WIDTH)
-            store(
-                self.row, group * WIDTH, values + (values * 0.0 + load(self.padding, group * WIDTH))
-            )  # NaN unless finite
-
     def observe(self, slot: int, label: int, weight: float) -> None:
         cells, start = self.cells, self.start_of(slot, label)
         for group in range(self.groups):
-            value, at = load(self.row, group * WIDTH), start + group * _GROUP
+            value, at = self.row.lanes(group), start + group * _GROUP
             present, before = value == value, load(cells, at + _WEIGHT)
             after = where(present, before + weight, before)
             old_mean = where(before > 0.0, load(cells, at + _MEAN), value)
@@ -104,7 +95,7 @@ class Gaussians(Compiled):
 
     def density_terms(self, start: int, group: int) -> tuple[Lanes, Lanes]:
         """With no spread, the density is 1 at the mean and 0 elsewhere. That of a missing input is 1."""
-        value, at = load(self.row, group * WIDTH), start + group * _GROUP
+        value, at = self.row.lanes(group), start + group * _GROUP
         distance, peak = value - load(self.cells, at + _MEAN), load(self.cells, at + _PEAK)
         height = where(peak > 0.0, peak, where(distance == 0.0, 1.0, 0.0))
         square = distance * peak * (distance * peak)
@@ -116,7 +107,7 @@ class Gaussians(Compiled):
             height, square = self.density_terms(self.start_of(slot, label), i // WIDTH)
             store(self.terms, 0, height)
             store(self.terms, WIDTH, square)
-            out[self.positions[i]] = self.terms[i % WIDTH] * math.exp(-math.pi * self.terms[WIDTH + i % WIDTH])
+            out[self.row.positions[i]] = self.terms[i % WIDTH] * math.exp(-math.pi * self.terms[WIDTH + i % WIDTH])
 
     @outlined
     def offer(self, slot: int, i: int, candidates: Candidates, final: bool) -> int:
@@ -165,3 +156,13 @@ def _divide(weight: float, distance: float, deviation: float, final: bool) -> tu
     at = normal_density(distance, deviation) * weight if final else 0.0
     below = normal_below(distance / deviation) * weight - at
     return below + at, max(weight - at - below, 0.0)
+
+
+def describe_gaussians(gaussians: Gaussians, label: int, header: Header) -> Iterator[str]:
+    """Show one class of slot 0."""
+    own = gaussians.cells[label * gaussians.groups * _GROUP :]
+    for i, name in enumerate(numeric_names(header)):
+        mean, weight, squares = own[i // WIDTH * _GROUP + i % WIDTH :][[_MEAN, _WEIGHT, _SQUARES]]
+        if weight > 0.0:
+            deviation = math.sqrt(squares / (weight - 1.0)) if weight > 1.0 else 0.0
+            yield f"{name}: mean {mean:.6g}, deviation {deviation:.6g}"

@@ -1,4 +1,5 @@
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -7,6 +8,7 @@ from moapy.core.compiled import Compiled, allocates, outlined
 from moapy.core.header import Header
 from moapy.core.lanes import WIDTH, Lanes, load, splat, where
 from moapy.learners.observers.candidates import Candidates
+from moapy.learners.wording import label_weights
 from moapy.options.component import Component
 
 # The rows of an input's table: the weight of all labels, one more than the last label seen, and then each label.
@@ -83,3 +85,11 @@ class LabelCounts(Compiled):
                 if span > (value == 0):
                     candidates.put(2 * value + 1, label, table[_TOTAL * classes + label] - weight)
         return count
+
+
+def describe_counts(counts: LabelCounts, label: int, header: Header) -> Iterator[str]:
+    """Show one class of slot 0."""
+    cells = counts.cells
+    for position, table in zip(counts.positions, counts.tables, strict=False):
+        attribute, weights = header.inputs[position], cells[table + _LABELS * header.classes + label :: header.classes]
+        yield f"{attribute.name}: {label_weights(attribute, weights)}"

@@ -33,7 +33,7 @@ class Observations(Compiled):
         return self.numeric.slot_size() + self.nominal.slot_size()
 
     def look_at(self, x: Floats) -> None:
-        self.numeric.look_at(x)
+        self.numeric.row.look_at(x)
 
     def observe(self, slot: int, x: Floats, label: int, weight: float) -> None:
         self.numeric.observe(slot, label, weight)

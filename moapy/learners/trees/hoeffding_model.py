@@ -7,19 +7,15 @@ import numpy as np
 
 from moapy.core.arrays import Floats, copy_into, first_largest, total
 from moapy.core.branches import BATCH, EACH_LABEL, Branches
-from moapy.core.compiled import kernel, outlined
+from moapy.core.compiled import outlined
 from moapy.learners.model import Model, teaches
+from moapy.learners.observers.ranking import hoeffding_bound
 from moapy.learners.trees.leaves import ACTIVE, INACTIVE, INNER, NO_SLOT, UNBORN, Leaves
 from moapy.learners.trees.memory_limit import MemoryLimit
 from moapy.learners.trees.split_search import NO_SPLIT, SplitSearch
 
 LEAF_PREDICTIONS = ("MC", "NB", "NBAdaptive")
 _MAJORITY, _BAYES, _ADAPTIVE = range(3)
-
-
-@kernel
-def hoeffding_bound(value_range: float, confidence: float, weight: float) -> float:
-    return math.sqrt(value_range * value_range * math.log(1.0 / confidence) / (2.0 * weight))
 
 
 class SplitRule(NamedTuple):
@@ -123,13 +119,13 @@ class HoeffdingTreeModel(Model):
         if classes_seen < 2:
             return
         search.rate_inputs(leaves.seen, node.slot, class_weights, leaves.ignored_inputs[node.slot])
-        offers, best, lead = search.best_two()
+        offers, best, merit, runner_up = search.ranking()
         bound = hoeffding_bound(
             search.impurity.merit_range(node.class_span), self.rule.confidence, total(class_weights)
         )
         if self.rule.remove_poor_inputs:
             search.mark_poor(best, bound, leaves.ignored_inputs[node.slot])
-        if offers == 1 or (offers > 1 and (lead > bound or bound < self.rule.tie_threshold)):
+        if offers == 1 or (offers > 1 and (merit - runner_up > bound or bound < self.rule.tie_threshold)):
             if best == NO_SPLIT:
                 leaves.set_state(leaf, INACTIVE)
             else:

@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+
 from moapy.core.header import Header
 from moapy.learners.learner import Classifier
 from moapy.learners.model import Model
@@ -6,9 +8,10 @@ from moapy.learners.observers.nominal import NominalAttributeClassObserver, Nomi
 from moapy.learners.observers.observations import Observations
 from moapy.learners.trees.criteria import InfoGainSplitCriterion, SplitCriterion
 from moapy.learners.trees.hoeffding_model import LEAF_PREDICTIONS, HoeffdingTreeModel, SplitRule
-from moapy.learners.trees.leaves import Leaves
+from moapy.learners.trees.leaves import INNER, UNBORN, Leaves
 from moapy.learners.trees.memory_limit import MemoryLimit
 from moapy.learners.trees.split_search import SplitSearch
+from moapy.learners.wording import class_weights, condition, tree_lines
 from moapy.options.kinds import Choice, Flag, Float, Int, Part
 
 
@@ -71,3 +74,17 @@ class HoeffdingTree(Classifier, name="trees.HoeffdingTree"):
             self.bayes_threshold,
             header.classes,
         )
+
+    def describe(self, model: HoeffdingTreeModel, header: Header) -> Iterator[str]:
+        tests, states, weights = model.branches.nodes, model.leaves.nodes["state"], model.leaves.class_weights
+
+        def branches(node: int) -> list[tuple[str, int]]:
+            if states[node] != INNER:
+                return []
+            test = tests[node]
+            tested, first = header.inputs[test["attribute"]], int(test["first_child"])
+            if not test["label_mask"]:
+                return [(condition(tested, test["high"], not side), first + side) for side in (0, 1)]
+            return [(condition(tested, i), first + i) for i in range(len(tested.labels)) if states[first + i] != UNBORN]
+
+        return tree_lines(0, branches, lambda leaf: class_weights(header, weights[leaf]))

@@ -1,25 +1,18 @@
 """Finding the best split of a leaf."""
 
-import math
-
 import numpy as np
 
 from moapy.core.arrays import Bytes, Floats, copy_into, record_type
 from moapy.core.branches import AT_MOST, EACH_LABEL, EQUALS
-from moapy.core.compiled import Compiled, kernel, outlined
+from moapy.core.compiled import Compiled, outlined
 from moapy.core.header import Header
 from moapy.learners.observers.candidates import Candidates
 from moapy.learners.observers.observations import Observations
+from moapy.learners.observers.ranking import NO_RANKING, Ranking, ranked
 from moapy.learners.trees.criteria import SplitCriterion
 
 NO_SPLIT = -1
 _SPLIT = record_type(merit=np.float64, offered=np.bool_, kind=np.int64, candidate=np.int64)
-
-
-@kernel
-def _ranks_at_least(merit: float, other: float) -> bool:
-    """NaN ranks above every number, as in Java's sort."""
-    return merit >= other or math.isnan(merit)
 
 
 class SplitSearch(Compiled):
@@ -65,18 +58,12 @@ class SplitSearch(Compiled):
             return seen.nominal.offer(slot, self.index_in_kind[position], self.candidates)
         return seen.numeric.offer(slot, self.index_in_kind[position], self.candidates, final)
 
-    def best_two(self) -> tuple[int, int, float]:
-        """Return the number of splits on offer, the best one (the last among equals), and its lead over the next."""
-        count, best, first, second = 0, NO_SPLIT, -math.inf, -math.inf
+    def ranking(self) -> Ranking:
+        ranking = NO_RANKING
         for position in range(NO_SPLIT, len(self.is_nominal)):
-            split = self.splits[position]
-            if split.offered:
-                count += 1
-                if _ranks_at_least(split.merit, first):
-                    best, first, second = position, split.merit, first
-                elif _ranks_at_least(split.merit, second):
-                    second = split.merit
-        return count, best, first - second
+            if self.splits[position].offered:
+                ranking = ranked(ranking, position, self.splits[position].merit)
+        return ranking
 
     def mark_poor(self, best: int, bound: float, ignored: Bytes) -> None:
         for position in range(len(ignored)):

@@ -25,6 +25,9 @@ class Generator(Stream):
     def build(self) -> RowMaker:
         raise NotImplementedError
 
+    def count_rows(self, most: int | None) -> int | None:
+        return most
+
     def open(self, *, strings: bool = False) -> Source:
         *inputs, target = self.attributes()
         return _GeneratedSource(Header(str(self), tuple(inputs), target), self.build())

@@ -1,0 +1,114 @@
+"""The totals of a numeric target on either side of every value that an input has had.
+
+This is the extended binary search tree of Ikonomovska, Gama and Dzeroski (2011). A sorted array would do, but two
+inputs often split the rows alike, and then the rounding of these very sums decides which one MOA takes.
+"""
+
+import math
+
+import numpy as np
+
+from moapy.core.arrays import Floats, Ints, record_type, with_room
+from moapy.core.bits import signed
+from moapy.core.compiled import Compiled, allocates, outlined
+from moapy.learners.observers.sweep import Sweep, Totals, minus, plus
+
+# A node's totals are those of the rows that reached it with a value at most its own.
+_NODE = record_type(value=np.float64, weight=np.float64, total=np.float64, squares=np.float64, children=(np.uint32, 2))
+_NONE = 0
+_MOST_WAITING = 256
+
+
+class CutPoints(Compiled):
+    """A tree for each of some inputs, with at most `limit` values. Rows wait, so as to enter one tree at a time."""
+
+    def __init__(self, inputs: int, limit: int) -> None:
+        self.limit = limit
+        self.roots, self.sizes = np.zeros(inputs, np.uint32), np.zeros(inputs, np.int64)
+        self.nodes, self.used = np.empty(1, _NODE), 1
+        self.waiting, self.waiting_count = np.empty((0, 3 + inputs)), 0
+
+    def observe(self, x: Floats, positions: Ints, totals: Totals) -> None:
+        """Take a row. Tree i is for the input at `positions[i]`, or for none if that is negative."""
+        if self.waiting_count == len(self.waiting):
+            self.make_room()
+        row = self.waiting[self.waiting_count]
+        self.waiting_count += 1
+        row[0], row[1], row[2] = totals
+        for i in range(len(positions)):
+            row[3 + i] = x[positions[i]] if positions[i] >= 0 else math.nan
+
+    @allocates
+    def make_room(self) -> None:
+        if self.waiting_count < _MOST_WAITING:
+            self.waiting = with_room(self.waiting, self.waiting_count + 16)
+        else:
+            self.settle()
+
+    @allocates
+    def settle(self) -> None:
+        for i in range(len(self.roots)):
+            self.nodes = with_room(self.nodes, self.used + min(self.waiting_count, self.limit - self.sizes[i]))
+            self.insert_waiting(i)
+        self.waiting_count = 0
+
+    @outlined
+    def insert_waiting(self, i: int) -> None:
+        nodes = self.nodes
+        for waiting in range(self.waiting_count):
+            row = self.waiting[waiting]
+            value, index = row[3 + i], self.roots[i]
+            if not math.isfinite(value):
+                continue
+            if index == _NONE:
+                self.roots[i] = self.new_node(i, value, row)
+            while index != _NONE:
+                node = nodes[index]
+                above = value > node.value
+                share = 1.0 - above
+                node.weight, node.total, node.squares = (
+                    node.weight + share * row[0],
+                    node.total + share * row[1],
+                    node.squares + share * row[2],
+                )
+                if value == node.value:
+                    break
+                index = node.children[np.uint64(above)]
+                if index == _NONE and self.sizes[i] < self.limit:
+                    node.children[np.uint64(above)] = self.new_node(i, value, row)
+
+    def new_node(self, i: int, value: float, row: Floats) -> int:
+        node = self.nodes[self.used]
+        node.value, node.weight, node.total, node.squares = value, row[0], row[1], row[2]
+        node.children[0] = node.children[1] = _NONE
+        self.sizes[i] += 1
+        self.used += 1
+        return self.used - 1
+
+    @outlined
+    def offer(self, i: int, whole: Totals, sweep: Sweep) -> None:
+        """Offer each value of tree i, in rising order."""
+        if self.waiting_count:
+            self.settle()
+        sweep.start(self.sizes[i])
+        nodes, path = self.nodes, sweep.path  # a node on the path is negative once the walk is to its right
+        passing, failing = (0.0, 0.0, 0.0), whole
+        depth, index = 0, signed(self.roots[i])
+        while True:
+            while index != _NONE:
+                path[depth] = index
+                depth += 1
+                index = signed(nodes[np.uint64(index)].children[0])
+            while depth > 0 and path[depth - 1] < 0:
+                depth -= 1
+                node = nodes[np.uint64(-path[depth])]
+                own = node.weight, node.total, node.squares
+                passing, failing = minus(passing, own), plus(failing, own)
+            if depth == 0:
+                return
+            node = nodes[np.uint64(path[depth - 1])]
+            own = node.weight, node.total, node.squares
+            passing, failing = plus(passing, own), minus(failing, own)
+            sweep.offer(node.value, passing, failing)
+            path[depth - 1] *= -1
+            index = signed(node.children[1])

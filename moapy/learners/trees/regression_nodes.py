@@ -1,0 +1,113 @@
+"""The nodes of a regression tree whose subtrees can be replaced."""
+
+import math
+
+import numpy as np
+
+from moapy.core.arrays import Floats, record_type, with_room
+from moapy.core.compiled import Compiled, allocates, clone, outlined
+from moapy.learners.trees.regression_leaf import RegressionLeaf
+
+NONE = -1
+_NODE = record_type(
+    threshold=np.float64,
+    position=np.int32,
+    children=(np.int32, 2),
+    parent=np.int32,
+    alternate=np.int32,  # the root of a subtree that may take this one's place
+    rival_of=np.int32,  # on such a root, the node that it may replace
+    watching=np.bool_,
+    weight=np.float64,
+    errors=np.float64,
+    drift=np.float64,
+    least_drift=np.float64,
+    # the contest with the alternate
+    rounds=np.float64,
+    rounds_at_last_check=np.float64,
+    own_loss=np.float64,
+    alternate_loss=np.float64,
+)
+
+
+class RegressionNodes(Compiled):
+    """Node i has `leaves[i]`, which is blank unless the node is a leaf. Numbers of removed nodes are used again."""
+
+    def __init__(self, blank: RegressionLeaf, first: RegressionLeaf) -> None:
+        self.blank, self.leaves = blank, [first]
+        self.nodes = np.zeros(1, _NODE)
+        self.root = NONE
+        self.free, self.free_count = np.zeros(1, np.int64), 1
+        self.stack = np.empty(1, np.int64)
+
+    @allocates
+    def new_leaf(self, parent: int, watching: bool) -> int:
+        if self.free_count:
+            self.free_count -= 1
+            index = self.free[self.free_count]
+        else:
+            index = len(self.leaves)
+            self.leaves.append(clone(self.blank))
+            self.nodes, self.free = with_room(self.nodes, index + 1), with_room(self.free, index + 1)
+            self.stack = with_room(self.stack, index + 1)
+        node = self.nodes[index]
+        node.position = node.alternate = node.rival_of = NONE
+        node.parent, node.watching = parent, watching
+        node.weight = node.errors = node.drift = 0.0
+        node.least_drift = math.inf
+        return index
+
+    @allocates
+    def split(self, index: int, position: int, threshold: float) -> None:
+        for side in range(2):
+            child = self.new_leaf(index, self.nodes[index].watching)
+            self.nodes[index].children[side] = child
+            self.leaves[child].inherit(self.leaves[index])
+        self.nodes[index].position, self.nodes[index].threshold = position, threshold
+        self.leaves[index] = clone(self.blank)
+
+    @allocates
+    def discard(self, top: int, but: int) -> None:
+        """Free a subtree and its alternates, but for the subtree at `but`."""
+        self.stack[0], height = top, 1
+        while height:
+            height -= 1
+            index = self.stack[height]
+            if index != but:
+                node = self.nodes[index]
+                for below in (node.children[0], node.children[1], node.alternate):
+                    if node.position != NONE and below != NONE:
+                        self.stack[height] = below
+                        height += 1
+                self.leaves[index] = clone(self.blank)
+                self.free[self.free_count] = index
+                self.free_count += 1
+
+    def is_leaf(self, index: int) -> bool:
+        return self.nodes[index].position == NONE
+
+    def child_for(self, index: int, x: Floats) -> int:
+        """A row that lacks the input goes where most rows have gone."""
+        node = self.nodes[index]
+        value = x[node.position]
+        if math.isnan(value):
+            return node.children[int(self.nodes[node.children[1]].weight > self.nodes[node.children[0]].weight)]
+        return node.children[np.uint64(value > node.threshold)]
+
+    def leaf_for(self, top: int, x: Floats) -> int:
+        index = top
+        while not self.is_leaf(index):
+            index = self.child_for(index, x)
+        return index
+
+    @outlined
+    def set_watching(self, top: int, watching: bool) -> None:
+        """Switch the drift tests of a subtree off, or start them afresh wherever there is no alternate."""
+        self.stack[0], height = top, 1
+        while height:
+            height -= 1
+            node = self.nodes[self.stack[height]]
+            if not watching or node.alternate == NONE:
+                node.watching, node.drift, node.least_drift = watching, 0.0, math.inf
+                if node.position != NONE:
+                    self.stack[height], self.stack[height + 1] = node.children[0], node.children[1]
+                    height += 2
