@@ -8,6 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from benchmarks import app
 from benchmarks.cases import CASES, RBF
 from benchmarks.processes import MOAPY, best_of, usage
 from moapy.bridge.jar import Moa, MoaFailure
@@ -111,6 +112,10 @@ def main():
             throughput(cases, moa, Path(folder), options)
         if options.only in "start-up":
             start_up(moa, Path(folder), options.repeats)
+    if options.only in "app":
+        table("the app", "")
+        for cells in app.lines(options.repeats):
+            line(*cells)
 
 
 if __name__ == "__main__":

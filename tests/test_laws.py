@@ -4,6 +4,9 @@ from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+import pyarrow.parquet
 import pytest
 from numpy.testing import assert_array_equal
 
@@ -15,9 +18,10 @@ from moapy.evaluation.regression import RegressionEvaluator
 from moapy.learners.learner import LearnedModel, Learner, Regressor
 from moapy.learners.semisupervised.wrapper import SemiSupervisedRegressor
 from moapy.options.component import Component
-from moapy.options.kinds import Choice, File, Flag, Float, Int, Part
+from moapy.options.kinds import Choice, File, Flag, Float, Int, ListOf, Part, Text
 from moapy.options.parser import parse
 from moapy.options.registry import components
+from moapy.streams.files import CsvFileStream, ParquetFileStream
 from moapy.streams.stream import Stream
 from tests.helpers import NO_STOPS, mixed_rows
 
@@ -162,6 +166,10 @@ def test_an_evaluators_result_depends_on_neither_block_size_nor_sampling(evaluat
 
 
 def ready(stream):
+    if stream in (CsvFileStream, ParquetFileStream):
+        table = pa.table({"x": np.random.default_rng(0).random(1000), "y": ["a", "b"] * 500})
+        (pyarrow.csv.write_csv if stream is CsvFileStream else pyarrow.parquet.write_table)(table, "table")
+        return stream(file="table")
     return stream(file=moapy.sample_path("random_tree")) if hasattr(stream, "file") else stream()
 
 
@@ -188,6 +196,10 @@ def other_values(option):
             return option.labels
         case File():
             return ["a.arff", r"C:\my data (old)\it's.arff", "odd) name.arff", "-dash.arff", "a;b#c>d.arff"]
+        case Text():
+            return ["d/M/yyyy H:mm"]
+        case ListOf():
+            return [tuple(other_values(option.item))]
         case Part():
             return [part() for part in components(option.role)]
     raise AssertionError(f"no values to try for {option}")

@@ -102,13 +102,16 @@ class Watcher(Monitor):
     preview_points = 500
 
     def __init__(self, at_progress=lambda done: None):
-        self.curve, self.at_progress = moapy.Curve(), at_progress
+        self.series, self.at_progress = {}, at_progress
 
     def progress(self, done, expected):
         self.at_progress(done)
 
-    def preview(self, names, rows):
-        self.curve.extend(names, rows)
+    def extend(self, series, names, rows):
+        self.series.setdefault(series, moapy.Curve()).extend(names, rows)
+
+    def confusion(self, matrix):
+        self.matrix = matrix
 
 
 @pytest.mark.parametrize(
@@ -118,8 +121,13 @@ def test_watching_gives_many_points_and_changes_nothing(stream):
     task, watcher = f"EvaluatePrequential -l (OzaBag -s 3) -s ({stream}) -i 20000 -f 3000", Watcher()
     watched = moapy.run(task, monitor=watcher, threads=3)
     assert_equal(results(watched), results(moapy.run(task, threads=1)))
-    assert 500 <= len(watcher.curve) <= 600
-    assert watcher.curve[ACCURACY][-1] == watched[ACCURACY][-1]
+    assert_equal(results(watcher.series["curve"]), results(watched))
+    for series, evaluator in (("window", ""), ("overall", BASIC)):
+        preview = watcher.series[series]
+        assert 500 <= len(preview) <= 600
+        every_row = moapy.run(f"{task} {evaluator} -f 1")
+        assert_array_equal(preview[ACCURACY], every_row[ACCURACY][preview[ROWS].astype(int) - 1])
+    assert 100 * watcher.matrix.trace() / watcher.matrix.sum() == pytest.approx(watcher.series["overall"][ACCURACY][-1])
 
 
 def test_ctrl_c_keeps_the_rows_so_far():

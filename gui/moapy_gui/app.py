@@ -1,18 +1,27 @@
 """Starting the app."""
 
+import gc
 import signal
 
 from PySide6.QtWidgets import QApplication
 
+from moapy.experiments.store import data_folder
 from moapy_gui.window import MainWindow
 
 
+def application() -> QApplication:
+    running = QApplication.instance()
+    running = running if isinstance(running, QApplication) else QApplication(["moapy"])
+    running.setStyle("Fusion")
+    return running
+
+
 def launch(task_or_file: str = "") -> int:
-    application = QApplication(["moapy"])
-    application.setApplicationName("moapy")
-    application.setStyle("Fusion")
+    running = application()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would wait for the event loop to end
-    window = MainWindow()
+    window = MainWindow(data_folder())
     window.start_with(task_or_file)
     window.show()
-    return application.exec()
+    window.warm_up()
+    gc.freeze()  # collecting among all that is loaded by now would stall the window
+    return running.exec()

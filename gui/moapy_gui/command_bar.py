@@ -2,22 +2,23 @@
 
 import math
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt, Signal
 from PySide6.QtGui import QFontDatabase, QKeyEvent, QResizeEvent, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+from PySide6.QtWidgets import QCompleter, QPlainTextEdit, QTextEdit
 
 from moapy.options.errors import TaskError
 from moapy.tasks.task import Task, parse_task
-from moapy_gui.colours import error_colour
+from moapy_gui.theme import error_colour
 
 _MOST_LINES = 4
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class CommandBar(QPlainTextEdit):
     """Parses as the user types. An error is underlined, and the text stays."""
 
     parsed = Signal(object)
-    refused = Signal(str)
+    refused = Signal(object)
     submitted = Signal()
 
     def __init__(self) -> None:
@@ -27,19 +28,37 @@ class CommandBar(QPlainTextEdit):
         self.setAccessibleName("Task")
         self.setTabChangesFocus(True)
         self.setAcceptDrops(False)
+        self.error: TaskError | None = None
+        self._choices = QStringListModel(self)
+        self.completer = QCompleter(self._choices, self)
+        self.completer.setWidget(self)
+        self.completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        self.completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        self.completer.activated.connect(self._complete)
         self.textChanged.connect(self._parse)
 
     def show_task(self, task: Task) -> None:
+        self.error = None
         with QSignalBlocker(self):
             self.setPlainText(str(task))
         self.setExtraSelections([])
         self._fit()
 
+    def take_focus(self) -> None:
+        self.setFocus()
+        self.selectAll()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        popup = self.completer.popup()
+        if popup and popup.isVisible() and event.key() in (*_ENTER, Qt.Key.Key_Tab, Qt.Key.Key_Escape):
+            event.ignore()  # the completer takes it
+        elif event.key() in _ENTER:
             self.submitted.emit()
         else:
+            before = self.toPlainText()
             super().keyPressEvent(event)
+            if len(self.toPlainText()) - len(before) <= 1 and self.toPlainText() != before:
+                self._offer_names()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -47,26 +66,50 @@ class CommandBar(QPlainTextEdit):
 
     def _parse(self) -> None:
         self._fit()
+        self.setExtraSelections([])
         try:
-            task = parse_task(self.toPlainText())
+            task, self.error = parse_task(self.toPlainText()), None
         except TaskError as error:
-            self._underline(*(error.span or (0, 0)))
-            self.refused.emit(str(error))
+            self.error = error
+            style = QTextCharFormat()
+            style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
+            style.setForeground(error_colour())
+            mark = QTextEdit.ExtraSelection()
+            mark.cursor, mark.format = self._selecting(error), style
+            self.setExtraSelections([mark])
+            self.refused.emit(error)
         else:
-            self.setExtraSelections([])
             self.parsed.emit(task)
 
-    def _underline(self, start: int, end: int) -> None:
-        text, cursor = self.toPlainText(), self.textCursor()
-        for position, mode in ((start, QTextCursor.MoveMode.MoveAnchor), (end, QTextCursor.MoveMode.KeepAnchor)):
+    def _selecting(self, error: TaskError) -> QTextCursor:
+        text, cursor, modes = self.toPlainText(), self.textCursor(), QTextCursor.MoveMode
+        for position, mode in zip(error.span or (0, 0), (modes.MoveAnchor, modes.KeepAnchor), strict=True):
             cursor.setPosition(len(text[:position].encode("utf-16-le", "replace")) // 2, mode)  # Qt counts in UTF-16
-        style = QTextCharFormat()
-        style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
-        style.setUnderlineColor(error_colour())
-        style.setForeground(error_colour())
-        mark = QTextEdit.ExtraSelection()
-        mark.cursor, mark.format = cursor, style
-        self.setExtraSelections([mark])
+        return cursor
+
+    def _unfinished_name(self) -> tuple[QTextCursor, list[str]]:
+        """Return the name that ends at the cursor, if the parser does not know it, and what could stand there."""
+        text, error = self.toPlainText(), None
+        try:
+            parse_task(text + ")" * max(text.count("(") - text.count(")"), 0))
+        except TaskError as found:
+            error = found
+        if error and error.choices and (word := self._selecting(error)).position() == self.textCursor().position():
+            return word, list(error.choices)
+        return self.textCursor(), []
+
+    def _offer_names(self) -> None:
+        word, choices = self._unfinished_name()
+        self._choices.setStringList(choices)
+        self.completer.setCompletionPrefix(word.selectedText())
+        popup, place = self.completer.popup(), self.cursorRect()
+        if popup:
+            place.setWidth(popup.sizeHintForColumn(0) + 30)
+            self.completer.complete(place)  # which hides an empty list
+            popup.setCurrentIndex(self.completer.completionModel().index(0, 0))
+
+    def _complete(self, name: str) -> None:
+        self._unfinished_name()[0].insertText(name)
 
     def _fit(self) -> None:
         lines = min(max(self.document().size().height(), 1), _MOST_LINES)

@@ -1,6 +1,6 @@
 """A widget for each kind of option."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QLineEdit, QSty
 
 from moapy.options.component import Component
 from moapy.options.kinds import Choice, File, Flag, Option, Part
-from moapy.options.registry import components
+from moapy.options.registry import components, find_all
+from moapy_gui.widgets import plain_tip
 
 Commit = Callable[[Any], None]
 """Takes the new value, or the text that spells it."""
@@ -31,17 +32,45 @@ class _Combo(QComboBox):
 
 
 class PartEditor(_Combo):
-    def __init__(self, option: Part[Any], commit: Commit) -> None:
-        super().__init__()
-        self._classes = components(option.role)
-        for index, component in enumerate(self._classes):
-            self.addItem(component.short_name(option.package))
-            self.setItemData(index, component.summary(), Qt.ItemDataRole.ToolTipRole)
-        self.currentIndexChanged.connect(lambda index: commit(self._classes[index]))
+    """If it is `typable`, it also takes a component with its options, or a list of them."""
 
-    def show_value(self, value: Component) -> None:
+    def __init__(self, option: Part[Any], commit: Commit, *, typable: bool) -> None:
+        super().__init__()
+        self._option, self._commit, self._classes = option, commit, components(option.role)
+        for index, component in enumerate(self._classes):
+            self.addItem(short_label(component))
+            self.setItemData(
+                index, plain_tip(f"{component.short_name()}\n{component.summary()}"), Qt.ItemDataRole.ToolTipRole
+            )
+        self.setEditable(typable)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.activated.connect(lambda index: commit(self._classes[index]))
+        if field := self.lineEdit():
+            self.setCompleter(None)  # type: ignore[arg-type]
+            field.setAcceptDrops(False)
+            field.editingFinished.connect(self._finish)
+
+    def show_value(self, value: Component, others: Sequence[Component] = ()) -> None:
         with QSignalBlocker(self):
             self.setCurrentIndex(self._classes.index(type(value)))
+            if field := self.lineEdit():
+                field.setText(
+                    ", ".join(map(self._option.format, (value, *others))) if others else short_label(type(value))
+                )
+                field.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        if (field := self.lineEdit()) and field.isModified():
+            field.setModified(False)
+            chosen = self.findText(field.text())
+            self._commit(field.text() if chosen < 0 else self._classes[chosen])
+
+
+def short_label(component: type[Component]) -> str:
+    """The last name alone fits the tree. It is a tail of the full name, so the parser takes it too."""
+    name = component.short_name()
+    last = name.rpartition(".")[2]
+    return last if len(find_all(last, Component)) == 1 else name
 
 
 class ChoiceEditor(_Combo):
@@ -50,7 +79,7 @@ class ChoiceEditor(_Combo):
         self.addItems(option.labels)
         self.currentTextChanged.connect(commit)
 
-    def show_value(self, value: str) -> None:
+    def show_value(self, value: str, others: Sequence[str] = ()) -> None:
         with QSignalBlocker(self):
             self.setCurrentText(value)
 
@@ -60,7 +89,7 @@ class FlagEditor(QCheckBox):
         super().__init__()
         self.toggled.connect(commit)
 
-    def show_value(self, value: bool) -> None:
+    def show_value(self, value: bool, others: Sequence[bool] = ()) -> None:
         with QSignalBlocker(self):
             self.setChecked(value)
 
@@ -74,8 +103,8 @@ class TextEditor(QLineEdit):
         self.setAcceptDrops(False)
         self.editingFinished.connect(self._finish)
 
-    def show_value(self, value: Any) -> None:
-        self.setText(self._option.format(value))
+    def show_value(self, value: Any, others: Sequence[Any] = ()) -> None:
+        self.setText(", ".join(map(self._option.format, (value, *others))))
 
     def _finish(self) -> None:
         if self.isModified():
@@ -104,10 +133,10 @@ class FileEditor(TextEditor):
 Editor = PartEditor | ChoiceEditor | FlagEditor | TextEditor
 
 
-def editor_for(option: Option[Any], commit: Commit) -> Editor:
+def editor_for(option: Option[Any], commit: Commit, *, typable: bool) -> Editor:
     match option:
         case Part():
-            return PartEditor(option, commit)
+            return PartEditor(option, commit, typable=typable)
         case Choice():
             return ChoiceEditor(option, commit)
         case Flag():

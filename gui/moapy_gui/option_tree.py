@@ -1,127 +1,193 @@
 """The task as a tree of options, built from the components' declarations."""
 
-from contextlib import suppress
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from moapy.options.component import Component
 from moapy.options.errors import TaskError
-from moapy.options.kinds import Flag, Option, Part
-from moapy.options.parser import parse_value
+from moapy.options.kinds import Option, Part
 from moapy.tasks.task import Task
+from moapy_gui.draft import Draft, Path
 from moapy_gui.editors import Editor, editor_for
 
-Path = tuple[str, ...]
+NAME, VALUE, RESET = range(3)
 _OPEN_AT_FIRST = ("learner", "stream")
 
 
-class _Row(QTreeWidgetItem):
+class Row(QTreeWidgetItem):
     editor: Editor
 
     def __init__(self, parent: QTreeWidgetItem, path: Path, option: Option[Any]) -> None:
         super().__init__(parent, [option.name])
         self.path, self.option = path, option
         self.value: Any = None
+        self.filled = False
 
 
 class OptionTree(QTreeWidget):
-    edited = Signal(object)
+    """A part's rows are made when it is first opened."""
+
     refused = Signal(str)
     explained = Signal(str)
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, draft: Draft) -> None:
         super().__init__()
-        self.setColumnCount(2)
+        self._draft, self._wanted = draft, ""
+        self.setColumnCount(3)
         self.setHeaderHidden(True)
         self.setIndentation(14)
         self.setUniformRowHeights(True)
+        self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         self.setAccessibleName("Options")
-        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
+        self.header().setStretchLastSection(False)
+        self.header().setMinimumSectionSize(20)
+        self.header().setSectionResizeMode(VALUE, QHeaderView.ResizeMode.Stretch)
+        self.setColumnWidth(RESET, 20)
+        self.rows: dict[Path, Row] = {}
+        self.focused: Row | None = None
+        self._add_row(self.invisibleRootItem(), (), Part("task", "", Task, draft.task, "What to do."))
         self.currentItemChanged.connect(self._explain)
-        self._rows: dict[Path, _Row] = {}
-        self._add_row(self.invisibleRootItem(), (), Part("task", "", Task, task, "What to do."))
-        self.show_task(task)
-
-    def show_task(self, task: Task) -> None:
-        self._show(self._rows[()], task)
+        self.itemExpanded.connect(self._open)
+        self.itemClicked.connect(lambda row, column: self.reset_option(row if column == RESET else None))
+        draft.changed.connect(self._show_draft)
+        self._show_draft()
 
     def editor(self, *path: str) -> Editor:
-        """Return the widget of the option at this path of keywords."""
-        return self._rows[path].editor
+        """Return the widget of the option at this path of keywords, opening the parts above it."""
+        for length in range(1, len(path)):
+            self.rows[path[:length]].setExpanded(True)
+        return self.rows[path].editor
+
+    def reset_option(self, row: Row | None) -> None:
+        if row and row.text(RESET):
+            self._draft.put(row.path, self._default(row))
+
+    def find(self, wanted: str) -> None:  # type: ignore[override]
+        """Show only the options whose name or help has this text, and the parts that lead to them."""
+        self._wanted = wanted.lower().strip()
+        self._filter(self.rows[()])
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        self.setColumnWidth(NAME, int(self.viewport().width() * 0.47))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusIn:
-            self._explain(next((row for row in self._rows.values() if row.editor is watched), None))
+            self._explain(next((row for row in self.rows.values() if row.editor is watched), None))
         return super().eventFilter(watched, event)
 
+    def _show_draft(self) -> None:
+        self._show(self.rows[()], self._draft.task)
+        self._order_tabs()
+        if self._wanted:
+            self.find(self._wanted)
+
     def _add_row(self, parent: QTreeWidgetItem, path: Path, option: Option[Any]) -> None:
-        row = self._rows[path] = _Row(parent, path, option)
-        row.editor = editor_for(option, partial(self._commit, row))
+        row = self.rows[path] = Row(parent, path, option)
+        row.editor = editor_for(option, partial(self._commit, row), typable=len(path) == 1)
         row.editor.setAccessibleName(option.name)
         row.editor.installEventFilter(self)
-        self.setItemWidget(row, 1, row.editor)
+        row.setToolTip(NAME, f"-{option.letter} {option.name}" if path else "")
+        row.setTextAlignment(RESET, Qt.AlignmentFlag.AlignCenter)
+        self.setItemWidget(row, VALUE, row.editor)
 
-    def _show(self, row: _Row, value: Any) -> None:
+    def _show(self, row: Row, value: Any) -> None:
         """Rebuild only the parts whose class changed, so that focus and open branches stay."""
-        before, row.value = row.value, value
-        row.editor.show_value(value)
+        rebuilt, row.value = type(row.value) is not type(value), value
+        others = self._draft.setting.sweeps.get(row.path, ())
+        row.editor.show_value(value, others)
+        changed = bool(row.path) and (value != self._default(row) or bool(others))
         font = self.font()
-        font.setBold(bool(row.path) and value != row.option.default)
-        row.setFont(0, font)
+        font.setBold(changed)
+        row.setFont(NAME, font)
+        row.setText(RESET, "↺" * changed)
+        row.setToolTip(RESET, "Reset to the default" * changed)
         if not isinstance(value, Component):
             return
-        options = [option for option in value.options if option.in_panel]
-        if type(before) is not type(value):
-            self._remove_below(row)
-            # The task's own options stand beside it, which saves a level of indentation.
-            for option in options:
+        if rebuilt:
+            self._empty(row)
+            policies = QTreeWidgetItem.ChildIndicatorPolicy
+            has_options = row.path and _panel_options(value)
+            row.setChildIndicatorPolicy(policies.ShowIndicator if has_options else policies.DontShowIndicator)
+            row.setExpanded(False)
+            if not row.path or row.path in [(name,) for name in _OPEN_AT_FIRST] or changed:
+                self._fill(row)
+                row.setExpanded(True)
+        elif row.filled:
+            for option in _panel_options(value):
+                self._show(self.rows[(*row.path, option.keyword)], value.values[option.keyword])
+
+    def _default(self, row: Row) -> Any:
+        """A part's default may set options of its own, which then are the defaults there."""
+        if len(row.path) > 1 and type(usual := self._default(part := self.rows[row.path[:-1]])) is type(part.value):
+            return usual.values[row.option.keyword]
+        return row.option.default
+
+    def _fill(self, row: Row) -> None:
+        if not row.filled and isinstance(row.value, Component):
+            row.filled = True
+            for option in _panel_options(row.value):
+                # The task's own options stand beside it, which saves a level of indentation.
                 self._add_row(row if row.path else self.invisibleRootItem(), (*row.path, option.keyword), option)
-        for option in options:
-            self._show(self._rows[(*row.path, option.keyword)], value.values[option.keyword])
-        if type(before) is not type(value):
-            row.setExpanded(before is not None or row.path[-1:] in [(keyword,) for keyword in _OPEN_AT_FIRST])
+                self._show(self.rows[(*row.path, option.keyword)], row.value.values[option.keyword])
 
-    def _remove_below(self, row: _Row) -> None:
-        below = [path for path in self._rows if len(path) > len(row.path) and path[: len(row.path)] == row.path]
-        for path in reversed(below):
-            child = self._rows.pop(path)
-            child.editor.blockSignals(True)
-            (child.parent() or self.invisibleRootItem()).removeChild(child)
+    def _open(self, row: Row) -> None:
+        if not row.filled:
+            self._fill(row)
+            self._order_tabs()
 
-    def _commit(self, row: _Row, entered: Any) -> None:
-        task = self._rows[()].value
+    def _empty(self, row: Row) -> None:
+        row.filled = False
+        for path in sorted(self.rows, key=len, reverse=True):
+            if len(path) > len(row.path) and path[: len(row.path)] == row.path:
+                child = self.rows.pop(path)
+                self.focused = None if self.focused is child else self.focused
+                child.editor.blockSignals(True)
+                (child.parent() or self.invisibleRootItem()).removeChild(child)
+
+    def _below(self, row: Row) -> list[Row]:
+        return [self.rows[(*row.path, option.keyword)] for option in _panel_options(row.value)] if row.filled else []
+
+    def _order_tabs(self) -> None:
+        waiting, previous = [self.rows[()]], self.viewport().parentWidget()
+        while waiting and previous:
+            row = waiting.pop()
+            self.setTabOrder(previous, row.editor)
+            previous, waiting = row.editor, waiting + self._below(row)[::-1]
+
+    def _filter(self, row: Row) -> None:
+        inside = isinstance(row.value, Component) and any(
+            self._matches(o) for part in row.value.walk() for o in _panel_options(part)
+        )
+        if self._wanted and inside and row.path:
+            row.setExpanded(True)
+        row.setHidden(bool(self._wanted and row.path) and not (inside or self._matches(row.option)))
+        for child in self._below(row):
+            self._filter(child)
+
+    def _matches(self, option: Option[Any]) -> bool:
+        return self._wanted in f"-{option.letter} {option.name} {option.help}".lower()
+
+    def _commit(self, row: Row, entered: Any) -> None:
+        if self.rows.get(row.path) is not row:
+            return
         try:
-            if isinstance(entered, type):
-                value = _converted(row.value, entered, row.option)
-            else:
-                value = entered if isinstance(row.option, Flag) else parse_value(entered, row.option)
-            task = task.with_value(row.path, value) if row.path else cast(Task, value)
+            self._draft.enter(row.path, row.option, entered)
         except TaskError as error:
             self.refused.emit(str(error))
-            return
-        self.show_task(task)
-        self.edited.emit(task)
-        self._explain(row)
-
-    def _explain(self, row: _Row | None) -> None:
-        if row is None:
-            return
-        option = row.option
-        if isinstance(row.value, Component):
-            self.explained.emit(f"{row.value.short_name()}: {' '.join(row.value.description().split())}")
         else:
-            self.explained.emit(f"-{option.letter} {option.name}: {option.explained()}")
+            self._explain(row)
+
+    def _explain(self, row: Row | None) -> None:
+        self.focused = row
+        if row and isinstance(row.value, Component):
+            self.explained.emit(f"{row.value.short_name()}: {' '.join(row.value.description().split())}")
+        elif row:
+            self.explained.emit(f"-{row.option.letter} {row.option.name}: {row.option.explained()}")
 
 
-def _converted(old: Component, new: type[Component], option: Option[Any]) -> Component:
-    """Return a component of the new class. A task keeps the settings that still fit, such as its stream."""
-    if not isinstance(old, Task):
-        return option.default if type(option.default) is new else new()
-    kept = new()
-    for changed in old.changed_options():
-        with suppress(TaskError):
-            kept = kept.replace(**{changed.keyword: old.values[changed.keyword]})
-    return kept
+def _panel_options(component: Component) -> list[Option[Any]]:
+    return [option for option in component.options if option.in_panel]

@@ -1,115 +1,155 @@
-"""The runs of a window."""
+"""The stored runs, as the window sees them. Runs write to the store, and every window reads it."""
 
-import multiprocessing
-from collections.abc import Sequence
-from enum import Enum
+import json
+import time
+from contextlib import suppress
+from functools import cached_property
+from itertools import count
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from moapy.core.arrays import Floats
 from moapy.evaluation.curve import Curve
-from moapy.tasks.task import Task
+from moapy.experiments.store import CURVE_FILE, MOAPY, UNFINISHED, Record, Store
+from moapy.options.errors import TaskError
+from moapy.tasks.monitor import CURVE, OVERALL, WINDOW
+from moapy.tasks.prequential import TestThenTrain
+from moapy.tasks.task import Task, parse_task
 from moapy_gui.naming import names_for
-from moapy_gui.worker import work
 
-_POLL_MILLISECONDS = 33
-
-
-class State(Enum):
-    STARTING = "starting"
-    COMPILING = "compiling (first time only)"
-    RUNNING = "running"
-    FINISHED = "finished"
-    CANCELLED = "cancelled"
-    FAILED = "failed"
+COLLECTION = "app"
+WINDOW_PANE, OVERALL_PANE = "Window", "Overall"
+_POLL_MILLISECONDS = 120
+_LOADING_SECONDS = 0.015
 
 
 class Run:
-    def __init__(self, task: Task, number: int) -> None:
-        self.task, self.number, self.name = task, number, ""
-        self.state, self.message = State.STARTING, ""
-        self.curve = Curve()
-        self.done, self.expected = 0, 0
-        self._cancelling = False
-        context = multiprocessing.get_context("spawn")
-        self._connection, theirs = context.Pipe()
-        self._process = context.Process(target=work, args=(str(task), theirs), daemon=True)
-        self._process.start()
-        theirs.close()
+    def __init__(self, record: Record) -> None:
+        self.record, self.name, self.style = record, "", 0
+        self.curves: dict[str, Curve] = {}
+        self._last_chunk: dict[str, int] = {}
+        self._loaded_revision: dict[str, int] = {}
+
+    @cached_property
+    def task(self) -> Task | None:
+        """None if only MOA knows the task, or the run is a file."""
+        with suppress(TaskError):
+            return None if self.record.engine == CURVE_FILE else parse_task(self.record.task)
+        return None
+
+    @cached_property
+    def series(self) -> dict[str, str]:
+        """What is drawn in each pane."""
+        if not isinstance(self.task, TestThenTrain):
+            return {WINDOW_PANE: CURVE}
+        if self.record.engine == MOAPY:
+            return {WINDOW_PANE: WINDOW, OVERALL_PANE: OVERALL}
+        return {OVERALL_PANE if self.task.evaluator.overall else WINDOW_PANE: CURVE}
 
     @property
     def active(self) -> bool:
-        return self.state in (State.STARTING, State.COMPILING, State.RUNNING)
+        return self.record.state in UNFINISHED
 
-    def cancel(self) -> None:
-        """Keep the points so far."""
-        if self.active and not self._cancelling:
-            self._cancelling = True
-            if self.state is State.RUNNING:
-                self._connection.send("stop")
-            else:
-                self._process.kill()
+    @property
+    def scores(self) -> dict[str, float]:
+        return json.loads(self.record.latest)
 
-    def poll(self) -> bool:
-        """Take in what the worker has sent, and say whether there was anything."""
-        changed = False
-        try:
-            while self.active and self._connection.poll():
-                changed = True
-                kind, *details = self._connection.recv()
-                getattr(self, f"_on_{kind}")(*details)
-        except (EOFError, ConnectionError):
-            self._on_failed("the run's process ended unexpectedly")
-        return changed
+    def curve(self, series: str) -> Curve:
+        return self.curves.setdefault(series, Curve())
 
-    def wait(self, seconds: float) -> None:
-        self._process.join(seconds)
-
-    def _on_compiling(self) -> None:
-        self.state = State.COMPILING
-
-    def _on_progress(self, done: int, expected: int | None) -> None:
-        self.state, self.done, self.expected = State.RUNNING, done, expected or 0
-
-    def _on_points(self, names: Sequence[str], rows: Floats) -> None:
-        self.curve.extend(names, rows)
-
-    def _on_finished(self, message: str) -> None:
-        self._end(State.FINISHED, message)
-
-    def _on_failed(self, message: str) -> None:
-        self._end(State.FAILED, message)
-
-    def _end(self, state: State, message: str) -> None:
-        self.state, self.message = (State.CANCELLED, "") if self._cancelling else (state, message)
-        self._connection.close()
+    def load_more(self, store: Store, series: str) -> bool:
+        """Load one more chunk, and say whether there was one."""
+        if self._loaded_revision.get(series) == self.record.revision:
+            return False
+        if chunk := store.next_chunk(self.record.id, series, self._last_chunk.get(series, 0)):
+            self._last_chunk[series] = chunk[0]
+            self.curve(series).extend(*chunk[1:])
+        else:
+            self._loaded_revision[series] = self.record.revision
+        return chunk is not None
 
 
 class Runs(QObject):
-    changed = Signal(object)
-    """Sent for a run that is new, or has news."""
+    """Only the curves that are on show get loaded, and a little at a time."""
 
-    def __init__(self, parent: QObject) -> None:
+    records_changed = Signal()
+    curves_changed = Signal()
+
+    def __init__(self, parent: QObject, store: Store) -> None:
         super().__init__(parent)
-        self.all: list[Run] = []
-        self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
-        self._timer.timeout.connect(self._poll)
+        self.store, self.family = store, ""
+        self.by_id: dict[int, Run] = {}
+        self.inspected: Run | None = None
+        """The run whose own curve is wanted as well."""
+        self.loading = False
+        self._change_count: object = None
+        self._named_as: object = None
+        self._drawn: list[Run] = []
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.refresh)
 
-    def start(self, task: Task) -> Run:
-        self.all.append(Run(task, len(self.all)))
-        for run, name in zip(self.all, names_for([run.task for run in self.all]), strict=True):
-            run.name = name
-            self.changed.emit(run)
-        self._timer.start()
-        return self.all[-1]
+    def listed(self) -> list[Run]:
+        return [run for run in self.by_id.values() if run.record.family == self.family]
 
-    def cancel_all(self) -> None:
-        for run in self.all:
-            run.cancel()
+    def shown(self) -> list[Run]:
+        return [run for run in self.listed() if not run.record.hidden]
 
-    def _poll(self) -> None:
-        for run in self.all:
-            if run.poll():
-                self.changed.emit(run)
-        if not any(run.active for run in self.all):
-            self._timer.stop()
+    def show_family(self, family: str) -> None:
+        self.family, self._change_count = family, None
+        self.refresh()
+
+    def update(self, runs: list[Run], **fields: object) -> None:
+        with self.store.transaction():
+            for run in runs:
+                self.store.update(run.record.id, **fields)
+        self.refresh()
+
+    def delete(self, runs: list[Run]) -> None:
+        with self.store.transaction():
+            for run in runs:
+                self.store.delete(run.record.id)
+        self.refresh()
+
+    def refresh(self) -> None:
+        if (change_count := self.store.change_count()) != self._change_count:
+            self._change_count = change_count
+            self._read_records()
+        self.loading = self._load_curves()
+        self._timer.start(0 if self.loading else _POLL_MILLISECONDS)
+
+    def close(self) -> None:
+        self._timer.stop()
+
+    def _read_records(self) -> None:
+        known, self.by_id = self.by_id, {}
+        for record in self.store.records(COLLECTION):
+            run = self.by_id[record.id] = known.get(record.id) or Run(record)
+            run.record = record
+        self._name_and_style()
+        self.records_changed.emit()
+
+    def _name_and_style(self) -> None:
+        listed, shown = self.listed(), self.shown()
+        if (naming := [(run.record.id, run.record.hidden, run.record.name) for run in listed]) == self._named_as:
+            return
+        self._named_as = naming
+        for group in ([run for run in listed if run.record.hidden], shown):
+            for run, name in zip(group, names_for([(run.record, run.task) for run in group]), strict=True):
+                run.name = name
+        taken = {run.style for run in shown if run in self._drawn}
+        free = (style for style in count() if style not in taken)
+        for run in shown:
+            run.style = run.style if run in self._drawn else next(free)
+        self._drawn = shown
+        self.curves_changed.emit()
+
+    def _load_curves(self) -> bool:
+        """Say whether more is waiting."""
+        wanted = [(run, series) for run in self.shown() for series in run.series.values()]
+        wanted += [(self.inspected, CURVE)] if self.inspected else []
+        deadline, loaded, in_time = time.perf_counter() + _LOADING_SECONDS, False, True
+        for run, series in wanted:
+            while in_time and run.load_more(self.store, series):
+                loaded, in_time = True, time.perf_counter() < deadline
+        if loaded:
+            self.curves_changed.emit()
+        return not in_time

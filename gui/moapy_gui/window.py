@@ -1,150 +1,189 @@
-"""The main window."""
+"""The main window: it lays the views out, and joins them."""
 
 import os
+from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QKeySequence, QPalette
-from PySide6.QtWidgets import (
-    QFileDialog,
-    QHBoxLayout,
-    QLabel,
-    QMainWindow,
-    QPushButton,
-    QSplitter,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtCore import QByteArray, QSettings, QSignalBlocker, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QPushButton, QSplitter, QStackedWidget, QTabBar, QTabWidget
 
-from moapy.streams.arff_file import ArffFileStream
-from moapy.tasks.task import Task, parse_task
-from moapy_gui.colours import error_colour
-from moapy_gui.command_bar import CommandBar
-from moapy_gui.option_tree import OptionTree
-from moapy_gui.plot import CurvePlot
+from moapy.experiments.examples import examples, starting_tasks
+from moapy.experiments.store import Store
+from moapy.tasks.evaluation_task import EvaluationTask
+from moapy.tasks.semi_supervised import EvaluatePrequentialSemiSupervised
+from moapy_gui.data_view import DataView
+from moapy_gui.draft import Setting
+from moapy_gui.editor import Editor
+from moapy_gui.file_actions import FileActions
+from moapy_gui.jobs import Jobs
+from moapy_gui.menus import add_menus
+from moapy_gui.plots import Plots
+from moapy_gui.run_actions import RunActions
+from moapy_gui.run_details import ConfusionDetail, CurveDetail, Detail, ModelDetail
+from moapy_gui.run_queue import RunQueue
 from moapy_gui.run_table import RunTable
-from moapy_gui.runs import Run, Runs, State
-
-_EXAMPLE = "EvaluatePrequential -l trees.HoeffdingTree -s generators.RandomRBFGenerator -i 10000000"
-
-
-def _plain_label() -> QLabel:
-    label = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText, alignment=Qt.AlignmentFlag.AlignTop)
-    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    return label
+from moapy_gui.runs import Runs
+from moapy_gui.theme import apply_theme
+from moapy_gui.welcome import Welcome
+from moapy_gui.widgets import column, holding, named, row
 
 
 class MainWindow(QMainWindow):
-    def __init__(self) -> None:
+    """There is one editor. The tab follows its task, and each tab remembers the last task that it had."""
+
+    def __init__(self, folder: Path) -> None:
         super().__init__()
         self.setWindowTitle("moapy")
-        self.resize(1240, 700)
-        self.task = parse_task(_EXAMPLE)
-        self.runs = Runs(self)
-        self.command_bar, self.tree = CommandBar(), OptionTree(self.task)
-        self.plot, self.table = CurvePlot(), RunTable()
-        self.open_button, self.run_button = QPushButton("Open ARFF…"), QPushButton("Run")
-        self.message, self.help = _plain_label(), _plain_label()
+        self.setAcceptDrops(True)
+        self.store = Store(folder / "runs.sqlite")
+        self.store.leave_upkeep_to_others()
+        self.settings = QSettings(str(folder / "app.ini"), QSettings.Format.IniFormat, self)
+        apply_theme(str(self.settings.value("theme", "System")))
+        self.drafts = {family: Setting(task) for family, task in starting_tasks().items()}
+        self.families, self.examples = list(self.drafts), examples()
+        self.jobs, self.runs = Jobs(self), Runs(self, self.store)
+        self.queue = RunQueue(self, self.runs, self.jobs, folder / "windows")
+        self.tabs, self.open_button = named(QTabBar(drawBase=False), "Kind of learning"), QPushButton("Open file…")
+        self.editor = Editor(self, self.drafts[self.families[0]].task)
+        self.welcome, self.plots, self.stage = Welcome(self.examples), Plots(self.runs), QStackedWidget()
+        self.table, self.data, self.details = RunTable(self.runs), DataView(self.jobs), QTabWidget()
+        self.curve, self.model, self.confusion = (
+            view(self.store) for view in (CurveDetail, ModelDetail, ConfusionDetail)
+        )
+        self.splitters = {"columns": QSplitter(), "rows": QSplitter(Qt.Orientation.Vertical)}
+        self.files, self.running = FileActions(self), RunActions(self)
         self._lay_out()
         self._connect()
-        self._add_menus()
-        self._take_from_tree(self.task)
+        add_menus(self)
+        self._restore_layout()
+        self.show_family(self.families[0])
+        self.queue.end_orphans()
+
+    @property
+    def family(self) -> str:
+        return self.runs.family
 
     def start_with(self, task_or_file: str) -> None:
         if os.path.isfile(task_or_file):  # noqa: PTH113 - Path.is_file fails on a task that is too long for a name
-            self.open_file(task_or_file)
+            self.files.open(task_or_file)
         elif task_or_file:
-            self.command_bar.setPlainText(task_or_file)
+            self.editor.bar.setPlainText(task_or_file)
+        elif self.runs.by_id:
+            self.switch_to(next(reversed(self.runs.by_id.values())).record.family)
 
-    def open_file(self, path: str) -> None:
-        task = self.task.replace(stream=ArffFileStream(file=path))
-        self.tree.show_task(task)
-        self._take_from_tree(task)
+    def warm_up(self) -> None:
+        self.jobs.warm_up()
+
+    def switch_to(self, family: str) -> None:
+        """Change the tab, and take up the task that it had."""
+        if family != self.family and family in self.drafts:
+            self.editor.draft.set(self.drafts[family])
+
+    def show_family(self, family: str) -> None:
+        """Change the tab, and leave the editor as it is."""
+        task = starting_tasks()[family]
+        headline = task.headline if isinstance(task, EvaluationTask) else ""
+        semi_supervised = family == EvaluatePrequentialSemiSupervised.family
+        with QSignalBlocker(self.tabs):
+            self.tabs.setCurrentIndex(self.families.index(family))
+        self.editor.compare_button.setVisible(semi_supervised)
+        self.details.setTabVisible(self.details.indexOf(self.confusion), family == EvaluationTask.family)
+        self.table.show_family(headline, semi_supervised=semi_supervised)
+        self.runs.show_family(family)
+        self.plots.choose_column(headline)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for url in event.mimeData().urls():
+            if url.isLocalFile():
+                self.files.open(url.toLocalFile())
+
+    def quit(self) -> None:
+        if self._may_stop_runs():
+            self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.runs.cancel_all()
-        for run in self.runs.all:
-            run.wait(1.0)
+        if event.spontaneous() and not self._may_stop_runs():
+            event.ignore()
+        elif self.isVisible():
+            self.settings.setValue("geometry", self.saveGeometry())
+            for name, splitter in self.splitters.items():
+                self.settings.setValue(name, splitter.saveState())
+            self.settings.sync()
+            for part in (self.runs, self.jobs, self.queue, self.store):
+                part.close()
+
+    def _may_stop_runs(self) -> bool:
+        question = "Some runs have not ended. Stop them and quit? Their curves so far are kept."
+        return (
+            not self.queue.unfinished()
+            or QMessageBox.question(self, "Quit", question) == QMessageBox.StandardButton.Yes
+        )
 
     def _lay_out(self) -> None:
-        palette = self.message.palette()
-        palette.setColor(QPalette.ColorRole.WindowText, error_colour())
-        self.message.setPalette(palette)
-        self.help.setFixedHeight(5 * self.help.fontMetrics().lineSpacing())
-        top = QHBoxLayout()
-        top.addWidget(self.command_bar, 1)
-        for button in (self.open_button, self.run_button):
-            top.addWidget(button, alignment=Qt.AlignmentFlag.AlignTop)
-        options = QWidget()
-        column = QVBoxLayout(options)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.tree)
-        column.addWidget(self.help)
-        results, body = QSplitter(Qt.Orientation.Vertical), QSplitter()
-        for splitter, first, second, sizes in (
-            (results, self.plot, self.table, [480, 150]),
-            (body, options, results, [420, 800]),
-        ):
+        self.resize(1260, 690)
+        for family in self.families:
+            self.tabs.addTab(family)
+        self.stage.addWidget(self.welcome)
+        self.stage.addWidget(self.plots)
+        pages = {
+            "Runs": self.table,
+            "Curve": self.curve,
+            "Model": self.model,
+            "Confusion": self.confusion,
+            "Data": self.data,
+        }
+        for title, page in pages.items():
+            self.details.addTab(page, title)
+        self.details.setDocumentMode(True)
+        self.details.setAccessibleName("Details")
+        columns, rows = self.splitters.values()
+        for splitter, first, second in ((rows, self.stage, self.details), (columns, self.editor.side, rows)):
             splitter.addWidget(first)
             splitter.addWidget(second)
-            splitter.setSizes(sizes)
-        self.setCentralWidget(centre := QWidget())
-        whole = QVBoxLayout(centre)
-        whole.addLayout(top)
-        whole.addWidget(self.message)
-        whole.addWidget(body, 1)
+            splitter.setHandleWidth(8)
+            splitter.setChildrenCollapsible(False)
+        rows.setSizes([4200, 2000])
+        columns.setSizes([3800, 8600])
+        whole = column(row(self.tabs, None, self.open_button), self.editor.top, columns, grows=columns)
+        whole.setContentsMargins(10, 4, 10, 10)
+        self.setCentralWidget(holding(whole))
 
     def _connect(self) -> None:
-        self.command_bar.parsed.connect(self._take_from_bar)
-        self.command_bar.refused.connect(self._refuse)
-        self.command_bar.submitted.connect(self.run_button.click)
-        self.tree.edited.connect(self._take_from_tree)
-        self.tree.refused.connect(self._refuse)
-        self.tree.explained.connect(self.help.setText)
-        self.open_button.clicked.connect(self._ask_for_file)
-        self.run_button.clicked.connect(self._run)
-        self.runs.changed.connect(self._show_run)
+        self.tabs.currentChanged.connect(lambda index: self.switch_to(self.families[index]))
+        self.editor.draft.changed.connect(self._follow_draft)
+        self.queue.failed.connect(self.editor.say)
+        for signal in (
+            self.runs.records_changed,
+            self.runs.curves_changed,
+            self.table.current_changed,
+            self.details.currentChanged,
+        ):
+            signal.connect(self._show_detail)
 
-    def _add_menus(self) -> None:
-        file, run = self.menuBar().addMenu("&File"), self.menuBar().addMenu("&Run")
-        file.addAction("&Open ARFF…", QKeySequence.StandardKey.Open, self._ask_for_file)
-        file.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
-        run.addAction("&Run", QKeySequence("Ctrl+R"), self.run_button.click)
-        run.addAction("&Cancel all", QKeySequence("Ctrl+."), self.runs.cancel_all)
+    def _restore_layout(self) -> None:
+        restorers = {"geometry": self.restoreGeometry} | {name: s.restoreState for name, s in self.splitters.items()}
+        for name, restore in restorers.items():
+            if isinstance(state := self.settings.value(name), QByteArray):
+                restore(state)
 
-    def _take_from_bar(self, task: Task) -> None:
-        self.tree.show_task(task)
-        self._accept(task)
+    def _follow_draft(self, typed: bool) -> None:
+        setting = self.editor.draft.setting
+        if family := setting.task.family:
+            self.drafts[family] = setting
+            if family != self.family:
+                self.show_family(family)
+        if not typed:
+            self._show_detail()
 
-    def _take_from_tree(self, task: Task) -> None:
-        self.command_bar.show_task(task)
-        self._accept(task)
-
-    def _accept(self, task: Task) -> None:
-        self.task = task
-        self._say("")
-        self.run_button.setEnabled(True)
-
-    def _refuse(self, cause: str) -> None:
-        self._say(cause)
-        self.run_button.setEnabled(False)
-
-    def _say(self, message: str) -> None:
-        self.message.setText(message)
-        self.message.setVisible(bool(message))
-
-    def _ask_for_file(self) -> None:
-        if path := QFileDialog.getOpenFileName(self, "Open", "", "ARFF (*.arff *.arff.gz);;All files (*)")[0]:
-            self.open_file(path)
-
-    def _run(self) -> None:
-        if (field := self.focusWidget()) and self.tree.isAncestorOf(field):
-            field.clearFocus()  # so that it commits
-        if self.run_button.isEnabled():
-            self._say("")
-            self.runs.start(self.task)
-
-    def _show_run(self, run: Run) -> None:
-        self.plot.show_run(run)
-        self.table.show_run(run)
-        if run.state is State.FAILED and run is self.runs.all[-1]:
-            self._say(run.message)
+    def _show_detail(self) -> None:
+        page, run = self.details.currentWidget(), self.table.current()
+        self.stage.setCurrentWidget(self.plots if self.runs.shown() else self.welcome)
+        self.stage.setVisible(bool(self.runs.shown()) or page is not self.data)
+        self.runs.inspected = run if page is self.curve else None
+        if isinstance(page, Detail):
+            page.show_run(run)
+        elif page is self.data:
+            self.data.show_stream(self.editor.draft.task.values.get("stream"))

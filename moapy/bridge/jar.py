@@ -1,25 +1,29 @@
 """Running a task on a real MOA."""
 
-import gzip
 import os
 import re
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Self
 
+from moapy.bridge.inputs import readable_by_moa
 from moapy.core.errors import MoapyError
 from moapy.formats.text import decode
 from moapy.options.errors import TaskError
-from moapy.options.kinds import File, path_of
+from moapy.options.kinds import path_of
 from moapy.options.pasted import task_text
 from moapy.tasks.task import Task, parse_task
 
 _STACK_TRACE = re.compile(r"^\s+at \S+\(.*\)\s*$", re.MULTILINE)
 _EXCEPTION = re.compile(r"^(?:Caused by: |Exception in thread \S+ )?([\w.$]+(?:Exception|Error)\b.*)", re.MULTILINE)
+
+Watch = Callable[["subprocess.Popen[bytes]"], object]
+"""Gets MOA's process, and returns when that has ended or should be ended."""
 
 
 class MoaFailure(MoapyError):
@@ -45,53 +49,43 @@ class Moa:
 
     def command(self, task: str) -> list[str]:
         """Without -S, MOA looks only once a second whether the task has ended."""
-        libraries = (
-            [str(self.jar.parent / "*")] if self.jar.parent.name == "lib" else []
-        )  # as MOA's releases are laid out
+        libraries = [str(self.jar.parent / "*")] if self.jar.parent.name == "lib" else []  # as in MOA's releases
         class_path = os.pathsep.join([str(self.jar), *libraries])
         return [self.java, "-Djava.awt.headless=true", "-cp", class_path, "moa.DoTask", task.strip(), "-S"]
 
-    def run_text(self, pasted: str) -> str:
+    def run_text(self, pasted: str, watch: Watch = subprocess.Popen.wait) -> str:
         """Run any task, also one with classes that moapy lacks, and return what MOA prints."""
         try:
             task = parse_task(pasted)
         except TaskError as refusal:
-            return self._output(task_text(pasted).text, refusal)
-        return self.run(task)
+            return self._output(task_text(pasted).text, watch, refusal)
+        return self.run(task, watch)
 
-    def run(self, task: Task) -> str:
+    def run(self, task: Task, watch: Watch = subprocess.Popen.wait) -> str:
         task.check_files()
         with tempfile.TemporaryDirectory(prefix="moapy-") as folder:
-            readable = task.with_files(lambda option, file: _readable_by_moa(option, file, folder))
-            return self._output(f"{readable}{' -R' * task.no_result}")
+            return self._output(f"{readable_by_moa(task, Path(folder))}{' -R' * task.no_result}", watch)
 
-    def _output(self, task: str, refusal: TaskError | None = None) -> str:
-        done = subprocess.run(self.command(task), stdin=subprocess.DEVNULL, capture_output=True, check=False)
-        log = decode(done.stderr)
-        if done.returncode or _STACK_TRACE.search(log):  # MOA exits with 0 after a stack trace
-            cause = (_EXCEPTION.findall(log) or log.strip().splitlines() or [f"exit status {done.returncode}"])[
-                -1
-            ].strip()
+    def _output(self, task: str, watch: Watch, refusal: TaskError | None = None) -> str:
+        with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
+            with subprocess.Popen(self.command(task), stdin=subprocess.DEVNULL, stdout=out, stderr=err) as process:
+                try:
+                    watch(process)
+                    status = process.poll()
+                finally:
+                    process.kill()
+            out.seek(0)
+            err.seek(0)
+            output, log = decode(out.read()), decode(err.read())
+        if status or _STACK_TRACE.search(log):  # MOA exits with 0 after a stack trace
+            cause = (_EXCEPTION.findall(log) or log.strip().splitlines() or [f"exit status {status}"])[-1].strip()
             if "MetaMainTask" in cause:
                 cause = "it cannot parse the task, and does not say why"
                 cause += f". To moapy, {refusal}" if type(refusal) is TaskError else ""
             raise MoaFailure(f"MOA failed: {cause}")
-        return decode(done.stdout)
+        return output
 
 
 def _capymoa_jar() -> str | None:
     spec = find_spec("capymoa")  # importing it would start a JVM
     return str(Path(spec.origin).parent / "jar" / "moa.jar") if spec and spec.origin else None
-
-
-def _readable_by_moa(option: File, file: str, folder: str) -> str:
-    """MOA knows neither `~` nor gzip."""
-    path = path_of(file)
-    if option.output or path.suffix.lower() != ".gz":
-        return str(path)
-    with gzip.open(path) as packed, tempfile.NamedTemporaryFile(suffix=".arff", dir=folder, delete=False) as plain:
-        try:
-            shutil.copyfileobj(packed, plain)
-        except EOFError:
-            raise MoaFailure(f"{file} is not a whole gzip file") from None
-    return plain.name

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from moapy.bridge.comparison import Comparison, compare_curves, compare_tables
-from moapy.bridge.jar import Moa, MoaFailure
+from moapy.bridge.curves import read_curves
+from moapy.bridge.jar import Moa
 from moapy.evaluation.curve import Curve
 from moapy.formats.arff.table import read_arff
 from moapy.tasks.monitor import Monitor
@@ -34,11 +35,7 @@ def verify(task: Task, moa: Moa, *, threads: int | None = None, monitor: Monitor
 
 
 def read_moa_curve(output: str) -> Curve:
-    lines = [line for line in output.splitlines() if "," in line]  # some learners print remarks among the rows
-    try:
-        return Curve.from_csv("\n".join(lines)) if lines else Curve()
-    except ValueError:
-        raise MoaFailure(f"MOA printed no curve, but: {output.strip()[:200]}") from None
+    return next(iter(read_curves(output)), Curve())
 
 
 def _seconds(curve: Curve, rows: int) -> float:

@@ -30,6 +30,10 @@ class ClassificationEvaluator(Evaluator, role="classification evaluator"):
     def tally(self, classes: int) -> Tally:
         raise NotImplementedError
 
+    def counterpart(self) -> Evaluator:
+        other = WindowClassificationPerformanceEvaluator if self.overall else BasicClassificationPerformanceEvaluator
+        return other(**{option.keyword: self.values[option.keyword] for option in ClassificationEvaluator.options})
+
     def measurements(self, header: Header) -> tuple[str, ...]:
         return _ALWAYS + tuple(name for name, wanted in self._optional_scores(header) if wanted)
 
@@ -52,6 +56,8 @@ class ClassificationEvaluator(Evaluator, role="classification evaluator"):
 
 class BasicClassificationPerformanceEvaluator(ClassificationEvaluator, name="BasicClassificationPerformanceEvaluator"):
     """Accuracy and kappas over all rows so far."""
+
+    overall = True
 
     def tally(self, classes: int) -> Tally:
         return Tally(classes)

@@ -39,6 +39,13 @@ class Evaluator(Component, role="evaluator", package="moa.evaluation"):
     beyond_moa: tuple[str, ...] = ()
     """The measurements that MOA lacks. In a curve they come after all of its columns."""
 
+    overall = False
+    """Whether it scores all rows alike, and not mainly the latest."""
+
+    def counterpart(self) -> "Evaluator":
+        """Return the evaluator with the same columns that is overall if this one is not, and the reverse."""
+        raise NotImplementedError
+
     def measurements(self, header: Header) -> tuple[str, ...]:
         raise NotImplementedError
 

@@ -27,6 +27,9 @@ _WEIGHT, _TARGET, _ERROR, _SQUARE, _SPREAD, _SPREAD_SQUARE, _RELATIVE, _RELATIVE
 class RegressionEvaluator(Evaluator, role="regression evaluator"):
     beyond_moa = (MEAN_RELATIVE_ERROR, "zero targets skipped", "missing targets skipped")
 
+    def counterpart(self) -> Evaluator:
+        return WindowRegressionPerformanceEvaluator() if self.overall else BasicRegressionPerformanceEvaluator()
+
     def measurements(self, header: Header) -> tuple[str, ...]:
         return _MOAS + self.beyond_moa
 
@@ -36,6 +39,8 @@ class BasicRegressionPerformanceEvaluator(RegressionEvaluator, name="BasicRegres
 
     The mean relative error is the mean of |y - p| / |y|. Rows whose target is 0 are left out of it, and counted.
     """
+
+    overall = True
 
     def build(self, header: Header) -> Scores:
         return RegressionScores(header)

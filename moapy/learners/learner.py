@@ -44,14 +44,17 @@ class Regressor(Learner, role="regressor"):
 
 @dataclass(frozen=True, repr=False)
 class LearnedModel:
-    """A model at the end of a run. `str()` shows what it has learned."""
+    """The model of a run. `str()` shows what it has learned."""
 
     learner: Learner
     model: Model
     header: Header
 
+    def lines(self) -> Iterator[str]:
+        return self.learner.describe(self.model, self.header)
+
     def __str__(self) -> str:
-        return "\n".join(self.learner.describe(self.model, self.header))
+        return "\n".join(self.lines())
 
     def __repr__(self) -> str:
         return f"<LearnedModel of {self.learner}>"

@@ -3,12 +3,14 @@
 import inspect
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import accumulate
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 from moapy.options.errors import TaskError, nearest
-from moapy.options.kinds import File, Flag, ListOf, Option
+from moapy.options.kinds import File, Flag, Option
 
+C = TypeVar("C", bound="Component")
 DECLARED: dict[str, type["Component"]] = {}
 
 
@@ -64,17 +66,24 @@ class Component:
         keyword, *rest = path
         return self.replace(**{keyword: self.values[keyword].with_value(rest, value) if rest else value})
 
+    def with_parts(self, change: Callable[["Component"], "Component"]) -> Self:
+        """Return a copy in which each component inside, at any depth, is the one that `change` gives for it."""
+
+        def changed(value: Any) -> Any:
+            if isinstance(value, tuple):
+                return tuple(map(changed, value))
+            return change(value.with_parts(change)) if isinstance(value, Component) else value
+
+        return type(self)(**{keyword: changed(value) for keyword, value in self.values.items()})
+
     def with_files(self, change: Callable[[File, str], str]) -> Self:
         """Return a copy in which each file that is named, at any depth, is the one that `change` gives for it."""
 
-        def changed(option: Option[Any], value: Any) -> Any:
-            if isinstance(option, ListOf):
-                return tuple(changed(option.item, item) for item in value)
-            if isinstance(value, Component):
-                return value.with_files(change)
-            return change(option, value) if isinstance(option, File) and value else value
+        def changed(part: C) -> C:
+            named = (o for o in part.options if isinstance(o, File) and part.values[o.keyword])
+            return part.replace(**{option.keyword: change(option, part.values[option.keyword]) for option in named})
 
-        return type(self)(**{option.keyword: changed(option, self.values[option.keyword]) for option in self.options})
+        return changed(self.with_parts(changed))
 
     def changed_options(self) -> list[Option[Any]]:
         return [option for option in self.options if option.canonical and self.values[option.keyword] != option.default]
@@ -113,6 +122,10 @@ class Component:
         return cls.description().partition("\n")[0]
 
     def __str__(self) -> str:
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
         return self.canonical()
 
     def __repr__(self) -> str:

@@ -1,6 +1,6 @@
 """Errors in a task."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 from moapy.core.errors import MoapyError
@@ -13,6 +13,8 @@ class TaskError(MoapyError):
 
     text = ""
     span: tuple[int, int] | None = None
+    choices: Sequence[str] = ()
+    """The words that could stand there."""
 
     def pointer(self) -> str:
         """Return the line at fault with carets under the word, or nothing."""

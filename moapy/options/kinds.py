@@ -150,6 +150,18 @@ class Choice(Option[str]):
         raise self.refusal(value)
 
 
+class Text(Option[str]):
+    allowed = "text"
+
+    def __init__(self, name: str, letter: str, help: str) -> None:
+        super().__init__(name, letter, "", help)
+
+    def checked(self, value: Any) -> str:
+        if not isinstance(value, str):
+            raise self.refusal(value)
+        return value.strip()
+
+
 class File(Option[str]):
     """A path as the user wrote it, or nothing."""
 

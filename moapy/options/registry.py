@@ -57,4 +57,6 @@ def find_all(word: str, role: type[C]) -> list[type[C]]:
     by_last_name = {name.rpartition(".")[2]: component.short_name() for name, component in candidates.items()}
     guess = nearest(word.rpartition(".")[2], by_last_name)
     advice = f"Did you mean {by_last_name[guess]}?" if guess else "`moapy list` shows them all."
-    raise TaskError(f"there is no {role.role} named '{shorten(word)}'. {advice}")
+    error = TaskError(f"there is no {role.role} named '{shorten(word)}'. {advice}")
+    error.choices = [component.short_name(role.package) for component in candidates.values()]
+    raise error

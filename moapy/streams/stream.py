@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from contextlib import closing
+from typing import Self
 
 from moapy.core.block import Block, rows_in_a_block
 from moapy.core.header import Header
@@ -30,6 +31,10 @@ class Stream(Component, role="stream", package="moa.streams"):
     def open(self, *, strings: bool = False) -> Source:
         """Start from the first row. String attributes, which no learner uses, are left out unless asked for."""
         raise NotImplementedError
+
+    def for_numbers(self) -> Self:
+        """Return this stream for a regressor. It matters where a file does not say what kind its target is."""
+        return self
 
     def count_rows(self, most: int | None) -> int | None:
         """Return the number of rows, or `most` if that is less, or None if there is no end to them."""

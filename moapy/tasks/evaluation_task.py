@@ -6,11 +6,10 @@ from contextlib import closing, contextmanager
 from moapy.core.header import Header
 from moapy.core.workers import Workers
 from moapy.evaluation.classification import ACCURACY, BasicClassificationPerformanceEvaluator, ClassificationEvaluator
-from moapy.evaluation.curve import Curve
 from moapy.evaluation.evaluator import Evaluator
 from moapy.learners.bayes.naive_bayes import NaiveBayes
 from moapy.learners.driver import Driver
-from moapy.learners.learner import DEFAULT_SEED, Classifier, LearnedModel, Learner, require_target
+from moapy.learners.learner import DEFAULT_SEED, Classifier, LearnedModel, Learner, Regressor, require_target
 from moapy.options.kinds import File, Int, Part
 from moapy.streams.feed import Feed
 from moapy.streams.generators.random_tree import RandomTreeGenerator
@@ -21,6 +20,7 @@ from moapy.tasks.task import Task
 
 
 class EvaluationTask(Task):
+    family = "Classification"
     headline = ACCURACY
     """The column to look at first."""
 
@@ -36,23 +36,21 @@ class EvaluationTask(Task):
     sample_frequency = Int("sampleFrequency", "f", 100000, "Rows between the points of the curve.", 1)
     dump_file = File("dumpFile", "d", "Append the curve to this file as it grows.", extension="csv", output=True)
 
+    def fitted_stream(self) -> Stream:
+        return self.stream.for_numbers() if type(self).learner.role is Regressor else self.stream
+
     def learner_seed(self) -> int:
         return DEFAULT_SEED
 
     def driver(self, header: Header, workers: Workers) -> Driver:
         return self.learner.driver(header, self.learner_seed(), workers)
 
-    def with_model(self, curve: Curve, header: Header, loop: Loop) -> Curve:
-        curve.model = LearnedModel(self.learner, loop.driver.model, header)
-        return curve
-
     @contextmanager
-    def looping(self, monitor: Monitor, workers: Workers, limit: int | None) -> Iterator[tuple[Header, Loop]]:
+    def looping(self, monitor: Monitor, workers: Workers, limit: int | None) -> Iterator[tuple[LearnedModel, Loop]]:
         """Open the stream, and set a new model to work on its first `limit` rows."""
-        with closing(self.stream.open()) as source:
+        with closing(self.fitted_stream().open()) as source:
             require_target(type(self).learner.role, source.header)
             with closing(Feed(source, limit, ahead=workers.threads > 1)) as feed:
-                yield (
-                    source.header,
-                    Loop(self.driver(source.header, workers), feed, monitor),
-                )
+                loop = Loop(self.driver(source.header, workers), feed, monitor)
+                monitor.begin(model := LearnedModel(self.learner, loop.driver.model, source.header))
+                yield model, loop

@@ -1,12 +1,15 @@
 """The task that trains for a while and then tests on rows that it never trains on."""
 
 from contextlib import closing
+from functools import partial
 
 import numpy as np
 
 from moapy.core.block import Block
 from moapy.core.errors import MoapyError
+from moapy.core.header import Header
 from moapy.core.workers import Workers
+from moapy.evaluation.confusion import confusion_matrix, count_confusion
 from moapy.evaluation.curve import Curve
 from moapy.evaluation.evaluator import Scorer
 from moapy.learners.trees.hoeffding_tree import HoeffdingTree
@@ -14,8 +17,8 @@ from moapy.options.kinds import Flag, Int
 from moapy.streams.feed import Feed
 from moapy.streams.memory import MemorySource
 from moapy.tasks.evaluation_task import EvaluationTask
-from moapy.tasks.loop import Loop
-from moapy.tasks.monitor import Monitor
+from moapy.tasks.loop import Loop, Samples
+from moapy.tasks.monitor import CURVE, Monitor
 from moapy.tasks.outputs import CurveDump
 
 _RUN_COLUMNS = (
@@ -42,35 +45,45 @@ class EvaluatePeriodicHeldOutTest(EvaluationTask, name="EvaluatePeriodicHeldOutT
     cache_test = Flag("cacheTest", "c", "Test on the first rows of the stream each time, not on the next ones.")
 
     def perform(self, monitor: Monitor, workers: Workers) -> Curve:
-        with self.looping(monitor, workers, None) as (header, loop), closing(CurveDump(self.dump_file, {})) as dump:
+        with self.looping(monitor, workers, None) as (model, loop), closing(CurveDump(self.dump_file, {})) as dump:
             cached = self._first_rows(loop) if self.cache_test else None
-            names = _RUN_COLUMNS + self.evaluator.measurements(header) + loop.driver.measurements
+            names = _RUN_COLUMNS + self.evaluator.measurements(model.header) + loop.driver.measurements
             curve, train_time = Curve(names), 0.0
             while not 0 < self.train_size <= loop.rows:
                 last_time = self._train(loop, self.train_time - train_time)
                 train_time += last_time
+                began = loop.seconds
                 if train_time >= self.train_time or not loop.feed.has_more():
                     break
-                scorer, began = Scorer(self.evaluator, header), loop.seconds
-                feed = Feed(MemorySource(header, cached), None, ahead=False) if cached else None
-                if (
-                    sum(len(s.block) for s in loop.steps(scorer, train=False, rows=self.test_size, feed=feed))
-                    < self.test_size
-                ):
+                if (now := self._test(loop, model.header, cached)) is None:
                     break
-                test_time, now = loop.seconds - began, loop.sample(scorer)
+                test_time = loop.seconds - began
                 times = [train_time, loop.rows / train_time, last_time, self.sample_frequency / last_time]
-                row = np.hstack([loop.rows, times, test_time, self.test_size / test_time, *now.scores, *now.model])[
-                    None
-                ]
-                for listener in (curve.extend, dump.add, monitor.preview):
-                    listener(names, row)
+                row = np.hstack([loop.rows, times, test_time, self.test_size / test_time, *now.scores, *now.model])
+                for listener in (curve.extend, dump.add, partial(monitor.extend, CURVE)):
+                    listener(names, row[None])
             if not len(curve) and not loop.feed.has_more():
                 raise MoapyError(
                     f"the stream ended before the first test was complete: that takes {self.sample_frequency:,} rows "
                     f"to train on (-f) and {self.test_size:,} to test on (-n)"
                 )
-        return self.with_model(curve, header, loop)
+        curve.model = model
+        return curve
+
+    def _test(self, loop: Loop, header: Header, cached: list[Block] | None) -> Samples | None:
+        """Return the scores of a whole test, or nothing if it was cut short."""
+        scorer, tested = Scorer(self.evaluator, header), 0
+        feed = Feed(MemorySource(header, cached), None, ahead=False) if cached else None
+        matrix = confusion_matrix(header) if loop.monitor.preview_points else None
+        for step in loop.steps(scorer, train=False, rows=self.test_size, feed=feed):
+            tested += len(step.block)
+            if matrix is not None:
+                count_confusion(step.votes, step.block.targets, step.block.weights, matrix)
+        if tested < self.test_size:
+            return None
+        if matrix is not None:
+            loop.monitor.confusion(matrix)
+        return loop.sample(scorer).samples
 
     def _first_rows(self, loop: Loop) -> list[Block]:
         blocks, missing = [loop.feed.take(0)], self.test_size

@@ -87,11 +87,13 @@ class Loop:
     def report_progress(self) -> None:
         self.monitor.progress(self.warm_up_rows + self.rows, self.feed.expected_rows)
 
-    def sample(self, scorer: Scorer) -> Samples:
+    def sample(self, scorer: Scorer) -> Step:
         """Measure the scorer and the model as they are now."""
         block, now = self.feed.take(0), np.zeros(1, np.int64)
         votes, model = self.driver.run(block, now, test=True, train=False)
-        return Samples(self.rows + now, np.array([self.seconds]), scorer.score(block, votes, now), model)
+        return Step(
+            block, votes, Samples(self.rows + now, np.array([self.seconds]), scorer.score(block, votes, now), model)
+        )
 
 
 def multiples(period: int, after: int, through: int) -> Ints:

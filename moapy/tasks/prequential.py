@@ -8,7 +8,6 @@ from moapy.core.errors import MoapyError
 from moapy.core.workers import Workers
 from moapy.evaluation.classification import WindowClassificationPerformanceEvaluator
 from moapy.evaluation.curve import Curve
-from moapy.evaluation.evaluator import Scorer
 from moapy.evaluation.regression import MEAN_RELATIVE_ERROR, RegressionEvaluator, WindowRegressionPerformanceEvaluator
 from moapy.learners.learner import Regressor
 from moapy.learners.trees.fimtdd import FIMTDD
@@ -45,21 +44,25 @@ class TestThenTrain(EvaluationTask):
 
     def perform(self, monitor: Monitor, workers: Workers) -> Curve:
         with (
-            self.looping(monitor, workers, self.row_limit()) as (header, loop),
+            self.looping(monitor, workers, self.row_limit()) as (model, loop),
             closing(CurveDump(self.dump_file, self.dump_constants())) as dump,
-            closing(PredictionFile(self.predictions_path(), header)) as predictions,
+            closing(PredictionFile(self.predictions_path(), model.header)) as predictions,
+            closing(
+                Recorder(loop, self.evaluator, model.header, self.sample_frequency, dump, self.last_columns())
+            ) as recorder,
         ):
             self.warm_up(loop)
-            scorer = Scorer(self.evaluator, header)
-            recorder = Recorder(loop, scorer, self.sample_frequency, dump, self.last_columns())
-            for step in loop.steps(scorer, train=True, until_seconds=self.seconds_limit(), schedule=recorder.schedule):
+            for step in loop.steps(
+                recorder.scorer, train=True, until_seconds=self.seconds_limit(), schedule=recorder.schedule
+            ):
                 predictions.add(step.block, step.votes)
-                recorder.add(step.samples)
+                recorder.add(step)
                 loop.report_progress()
             if self.instance_limit and not loop.warm_up_rows + loop.rows and not loop.feed.has_more():
                 raise MoapyError("the stream has no rows")
             recorder.finish()
-        return self.with_model(recorder.curve, header, loop)
+        recorder.curve.model = model
+        return recorder.curve
 
 
 class Prequential(TestThenTrain):
@@ -91,6 +94,7 @@ class EvaluatePrequential(Prequential, name="EvaluatePrequential"):
 class EvaluatePrequentialRegression(Prequential, name="EvaluatePrequentialRegression"):
     """Tests a regressor on each row and then trains it on that row, scored by default over a sliding window."""
 
+    family = "Regression"
     headline = MEAN_RELATIVE_ERROR
 
     learner = EvaluationTask.learner.starting_at(FIMTDD(), Regressor)

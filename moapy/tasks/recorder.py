@@ -1,61 +1,93 @@
 """From a loop's samples to the rows of a curve."""
 
+from functools import partial
+
 import numpy as np
 
-from moapy.core.arrays import Floats, Ints
+from moapy.core.arrays import Bools, Floats, Ints
+from moapy.core.header import Header
 from moapy.evaluation.curve import Curve
-from moapy.evaluation.evaluator import Scorer
-from moapy.tasks.loop import Loop, Samples, multiples
+from moapy.evaluation.evaluator import Evaluator, Scorer
+from moapy.tasks.loop import Loop, Samples, Step, multiples
+from moapy.tasks.monitor import CURVE, OVERALL, WINDOW
 from moapy.tasks.outputs import CurveDump
+from moapy.tasks.preview import SecondOpinion
 
 _RUN_COLUMNS = ("learning evaluation instances", "evaluation time (cpu seconds)", "model cost (RAM-Hours)")
 _BYTE_SECONDS_IN_A_RAM_HOUR = 2**30 * 3600
 
 
 class Recorder:
-    """Samples for the task's curve and for the monitor's preview in one pass, and gives each its own rows."""
+    """Samples for the task's curve and for the monitor's previews in one pass, and gives each its own rows."""
 
-    def __init__(self, loop: Loop, scorer: Scorer, frequency: int, dump: CurveDump, last: tuple[str, ...]) -> None:
+    def __init__(
+        self, loop: Loop, evaluator: Evaluator, header: Header, frequency: int, dump: CurveDump, last: tuple[str, ...]
+    ) -> None:
         """The columns named in `last` come after all of MOA's."""
-        self._loop, self._scorer, self._frequency, self._dump = loop, scorer, frequency, dump
-        measured = _RUN_COLUMNS + scorer.measurements + loop.driver.measurements
+        self._loop, self._monitor, self._frequency, self._dump = loop, loop.monitor, frequency, dump
+        self.scorer = Scorer(evaluator, header)
+        measured = _RUN_COLUMNS + self.scorer.measurements + loop.driver.measurements
         self._order = [i for i, name in enumerate(measured) if name not in last] + [*map(measured.index, last)]
         self._names = tuple(measured[i] for i in self._order)
         self.curve = Curve(self._names)
-        self._preview_period = 0
         self._seconds = self._ram_hours = 0.0
+        self._series, self._other_series = (OVERALL, WINDOW) if evaluator.overall else (WINDOW, OVERALL)
+        self._second = (
+            SecondOpinion(evaluator.counterpart(), header, loop.monitor) if loop.monitor.preview_points else None
+        )
+        self._preview_period = 1
 
     def schedule(self, after: int, through: int) -> Ints:
         stops = multiples(self._frequency, after, through)
-        if points := self._loop.monitor.preview_points:
-            expected = (self._loop.feed.expected_rows or 0) - self._loop.warm_up_rows
-            self._preview_period = max(1, max(expected, through) // points)
-            return np.union1d(stops, multiples(self._preview_period, after, through))
-        return stops
+        if not self._second:
+            return stops
+        expected = (self._loop.feed.expected_rows or 0) - self._loop.warm_up_rows
+        points = self._monitor.preview_points
+        # A long or slow run gets points sooner than its length alone would give them.
+        self._preview_period = max(
+            1, min(max(expected, through) // points, max(through // points, 2 * (through - after)))
+        )
+        return np.union1d(stops, multiples(self._preview_period, after, through))
 
-    def add(self, samples: Samples) -> None:
-        if len(samples.rows):
-            rows = self._table(samples)
-            self._keep(rows[samples.rows % self._frequency == 0])
-            if self._preview_period:
-                self._loop.monitor.preview(self._names, rows[samples.rows % self._preview_period == 0])
+    def add(self, step: Step) -> None:
+        rows = step.samples.rows
+        self._record(step, rows % self._frequency == 0, rows % self._preview_period == 0)
 
     def finish(self) -> None:
         """End with a row for the last instance."""
-        last = self._table(self._loop.sample(self._scorer))
-        if self._loop.rows % self._frequency:
-            self._keep(last)
-        if self._preview_period and self._loop.rows % self._preview_period:
-            self._loop.monitor.preview(self._names, last)
+        rows = np.array([self._loop.rows])
+        self._record(self._loop.sample(self.scorer), rows % self._frequency > 0, rows % self._preview_period > 0)
 
-    def _keep(self, rows: Floats) -> None:
-        self.curve.extend(self._names, rows)
-        self._dump.add(self._names, rows)
+    def close(self) -> None:
+        if self._second:
+            self._second.close()
 
-    def _table(self, samples: Samples) -> Floats:
+    def _record(self, step: Step, kept: Bools, previewed: Bools) -> None:
+        samples = step.samples
+        costs = self._costs(samples)
+
+        def table(scores: Floats, chosen: Bools) -> Floats:
+            return np.column_stack([costs[chosen], scores, samples.model[chosen]])[:, self._order]
+
+        if kept.any():
+            rows = table(samples.scores[kept], kept)
+            self.curve.extend(self._names, rows)
+            self._dump.add(self._names, rows)
+            self._monitor.extend(CURVE, self._names, rows)
+        if self._second:
+
+            def preview(series: str, scores: Floats) -> None:
+                if len(scores):
+                    self._monitor.extend(series, self._names, table(scores, previewed))
+
+            preview(self._series, samples.scores[previewed])
+            stops = samples.rows[previewed] - (self._loop.rows - len(step.block))
+            self._second.add(step.block, step.votes, stops, partial(preview, self._other_series))
+
+    def _costs(self, samples: Samples) -> Floats:
+        if not len(samples.rows):
+            return np.empty((0, len(_RUN_COLUMNS)))
         byte_seconds = samples.model[:, 1] * np.diff(samples.seconds, prepend=self._seconds)
         ram_hours = self._ram_hours + np.cumsum(byte_seconds) / _BYTE_SECONDS_IN_A_RAM_HOUR
         self._seconds, self._ram_hours = samples.seconds[-1], ram_hours[-1]
-        return np.column_stack([samples.rows, samples.seconds, ram_hours, samples.scores, samples.model])[
-            :, self._order
-        ]
+        return np.column_stack([samples.rows, samples.seconds, ram_hours])

@@ -7,6 +7,7 @@ from typing import Any
 
 from moapy.core.arrays import Floats
 from moapy.core.errors import MoapyError
+from moapy.learners.learner import LearnedModel
 from moapy.tasks.monitor import Monitor
 from moapy.tasks.task import Result, Task, parse_task
 
@@ -58,8 +59,14 @@ class _StopOnInterrupt(Monitor):
             signal.signal(signal.SIGINT, self._interrupt)
         self._inner.progress(done, expected)
 
-    def preview(self, names: Sequence[str], rows: Floats) -> None:
-        self._inner.preview(names, rows)
+    def begin(self, model: LearnedModel) -> None:
+        self._inner.begin(model)
+
+    def extend(self, series: str, names: Sequence[str], rows: Floats) -> None:
+        self._inner.extend(series, names, rows)
+
+    def confusion(self, matrix: Floats) -> None:
+        self._inner.confusion(matrix)
 
     def should_stop(self) -> bool:
         return self.interrupted or self._inner.should_stop()

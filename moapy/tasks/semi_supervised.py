@@ -32,6 +32,7 @@ class EvaluatePrequentialSemiSupervised(EvaluatePrequentialRegression, name="Eva
     regressor ignores unlabelled rows. MOA has no such task.
     """
 
+    family = "Semi-supervised"
     reference = CoTrainingRegressor.reference
 
     learner = EvaluatePrequentialRegression.learner.starting_at(CoTrainingRegressor())
@@ -55,7 +56,7 @@ class EvaluatePrequentialSemiSupervised(EvaluatePrequentialRegression, name="Eva
         return _Hiding(super().driver(header, workers), self.unlabelled_percent / 100, self.seed)
 
     def warm_up(self, loop: Loop) -> None:
-        rows = self.stream.count_rows(self.row_limit()) if self.warm_up_percent else 0
+        rows = self.fitted_stream().count_rows(self.row_limit()) if self.warm_up_percent else 0
         if rows is None:
             raise TaskError("the warm-up (-D) is a share of the rows, so an endless stream needs a limit (-i)")
         loop.warm_up(math.floor(rows * Fraction(repr(self.warm_up_percent)) / 100), self.seconds_limit())

@@ -18,6 +18,9 @@ Result = Curve | str
 
 
 class Task(Component, role="task", package="moa.tasks"):
+    family = ""
+    """The kind of learning that the task is about, if any."""
+
     result_file = File(
         "taskResultFile", "O", "Also write the result here: a curve as CSV.", extension="csv", output=True
     )

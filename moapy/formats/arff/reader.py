@@ -3,7 +3,6 @@
 import math
 from contextlib import ExitStack
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from moapy.formats.arff.dates import DatePattern
 from moapy.formats.arff.declarations import read_declarations
 from moapy.formats.arff.rows import DEFERRED_CELL, NO_FAULT, RowParser
 from moapy.formats.arff.tokens import token_text
+from moapy.formats.rows import Rows
 
 _FAULTS = {
     rows.TOO_FEW: "the row has {column} of {count} values",
@@ -30,13 +30,6 @@ _FAULTS = {
     rows.STRAY: "'{token}' does not belong here",
 }
 _KEEL_MISSING = "<null>"
-
-
-class Rows(NamedTuple):
-    values: Floats
-    weights: Floats
-    texts: list[str]
-    """What the string cells index. The first is the empty string, which a sparse row leaves out."""
 
 
 class ArffReader:
@@ -93,7 +86,7 @@ class ArffReader:
         return self._settle(self._deferred[:deferred], values, weights, count)
 
     def _settle(self, cells: Records, values: Floats, weights: Floats, count: int) -> Rows:
-        texts = {"": 0}
+        texts = {"": 0}  # first, since that is what a sparse row leaves out
         for row, column, kind, start, end, line in cells.tolist():
             text = token_text(self._chunks.data[start:end], kind)
             try:

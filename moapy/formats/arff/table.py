@@ -9,7 +9,8 @@ import numpy as np
 
 from moapy.core.arrays import Floats
 from moapy.core.header import Attribute
-from moapy.formats.arff.reader import ArffReader, Rows
+from moapy.formats.arff.reader import ArffReader
+from moapy.formats.rows import Rows
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,7 +39,7 @@ class RuleSetOptions(Component):
     """What the two rule learners and their ensemble have in common."""
 
     verbosity = Int("verbosity", "v", 1, "MOA's higher levels print remarks among the results.", 1, 1).hidden()
-    feature_ranking = Part("featureRanking", "F", NoFeatureRanking, NoFeatureRanking(), "Ranks the inputs.").hidden()
+    feature_ranking = Part("featureRanking", "F", NoFeatureRanking, NoFeatureRanking(), "Ranks the inputs.")
 
 
 class AMRulesMultiTargetRegressor(
@@ -75,8 +75,8 @@ class AMRulesMultiTargetRegressor(
         MultiLabelNominalAttributeObserver,
         MultiLabelNominalAttributeObserver(),
         "Summary of nominal inputs.",
-    ).hidden()
-    output_selector = Part("outputSelector", "O", SelectAllOutputs, SelectAllOutputs(), "Targets to keep.").hidden()
+    )
+    output_selector = Part("outputSelector", "O", SelectAllOutputs, SelectAllOutputs(), "Targets to keep.")
     input_selector = Part("inputSelector", "I", InputSelector, SelectAllInputs(), "Inputs to keep watching.")
     seed = Int(
         "randomSeedOption", "r", 1, "Seed of the first weights. In RandomAMRules, its seed takes this one's place."

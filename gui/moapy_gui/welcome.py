@@ -1,0 +1,46 @@
+"""What stands in the plot's place while there is no run to show."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QCommandLinkButton, QFrame
+
+from moapy.experiments.examples import Example
+from moapy_gui.widgets import as_card, column, holding, plain_label, row
+
+
+class Welcome(QFrame):
+    chosen = Signal(object)
+
+    def __init__(self, examples: Sequence[Example]) -> None:
+        super().__init__()
+        as_card(self)
+        title = plain_label("Start with an example")
+        font = title.font()
+        font.setPointSizeF(font.pointSizeF() * 1.5)
+        title.setFont(font)
+        self.buttons = {example.title: QCommandLinkButton(example.title, example.description) for example in examples}
+        for example in examples:
+            button = self.buttons[example.title]
+            button.setIcon(_play_icon())
+            button.setCursor(Qt.CursorShape.PointingHandCursor)
+            button.setFixedHeight(3 * self.fontMetrics().height() + 12)
+            button.clicked.connect(lambda _=False, example=example: self.chosen.emit(example))
+        hint = plain_label("Or paste a MOA task above, or drop an ARFF, CSV or Parquet file on the window.", quiet=True)
+        content = holding(inside := column(None, title, hint, *self.buttons.values(), None))
+        inside.setSpacing(4)
+        content.setMaximumWidth(48 * self.fontMetrics().height())
+        self.setLayout(layout := row(None, content, None))
+        layout.setStretch(1, 100)
+
+
+def _play_icon() -> QIcon:
+    """The style's own arrow is black in a dark theme too."""
+    picture = QPixmap(80, 80)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor("#2F8AD6"))
+        painter.drawPolygon([QPoint(16, 12), QPoint(66, 40), QPoint(16, 68)])
+    return QIcon(picture)

@@ -1,0 +1,1 @@
+"""Runs that are kept: the store, and what fills it and reads it."""

@@ -1,0 +1,62 @@
+"""Stored runs as a figure or a table."""
+
+import re
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple
+
+from moapy.core.errors import MoapyError
+from moapy.core.files import whole_file
+from moapy.evaluation.curve import Curve, csv_line, csv_rows
+from moapy.experiments.store import Store
+from moapy.tasks.monitor import CURVE
+
+FORMATS = ("pdf", "svg", "png", "csv")
+
+
+class Shown(NamedTuple):
+    """A run as the user sees it. `series` gives, for the title of each panel, the series that is drawn there."""
+
+    run: int
+    name: str
+    style: int
+    series: dict[str, str]
+
+
+def export(store: Store, runs: Sequence[Shown], path: Path, column: str, *, log: bool) -> None:
+    """A figure shows one column. CSV has the tasks' own curves, with every column."""
+    if path.suffix[1:].lower() not in FORMATS:
+        raise MoapyError(f"cannot export to {path.name}: the name must end in one of {', '.join(FORMATS)}")
+    if path.suffix.lower() == ".csv":
+        _save_table(path, {shown.name: store.curve(shown.run, CURVE) for shown in runs})
+        return
+    figures = import_module("moapy.experiments.figures")
+    panels: dict[str, list[object]] = {}
+    for shown in runs:
+        for title, series in shown.series.items():
+            if column in (curve := store.curve(shown.run, series)).names:
+                panels.setdefault(title, []).append(
+                    figures.Line(shown.name, shown.style, curve.values[:, 0], curve[column])
+                )
+    if not panels:
+        raise MoapyError(f"no run that is shown has the column '{column}'")
+    figures.save_figure(path, dict(sorted(panels.items(), key=lambda panel: panel[0] == "Overall")), column, log=log)
+
+
+def _save_table(path: Path, curves: dict[str, Curve]) -> None:
+    names = list(dict.fromkeys(name for curve in curves.values() for name in curve.names))
+    with whole_file(path) as file:
+        file.write(csv_line(["run", *map(_as_text, names)]))
+        for run, curve in curves.items():
+            aligned = Curve(names)
+            aligned.extend(curve.names, curve.values)
+            prefix = csv_line([_as_text(run), ""]).rstrip(b"\n")
+            file.writelines(
+                prefix + line for line in csv_rows(aligned.values).replace(b"?", b"").splitlines(keepends=True)
+            )
+
+
+def _as_text(cell: str) -> str:
+    """Keep a spreadsheet from taking it for a formula."""
+    return f"'{cell}" if re.match(r"\s*[-=+@]|[\t\r]", cell) else cell

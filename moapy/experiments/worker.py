@@ -1,0 +1,97 @@
+"""A process that does one job for the app, where neither compiling nor a crash can reach the window.
+
+It loads the compiler, reads the job as a line of JSON, and prints the answer as another. The end of its input
+means that the window is gone.
+"""
+
+import json
+import os
+import signal
+import sqlite3
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import closing, suppress
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from moapy.core.errors import USER_ERRORS, explain
+from moapy.experiments.engines import carry_out
+from moapy.experiments.examples import examples
+from moapy.experiments.exports import Shown, export
+from moapy.experiments.file_summary import summarise
+from moapy.experiments.store import MOAPY, Store
+from moapy.options.parser import parse
+from moapy.streams.files import FileStream
+from moapy.tasks.monitor import Monitor
+
+_SHARE_OF_MEMORY = 0.8
+
+
+class _Rehearsal(Monitor):
+    preview_points = 1
+
+
+def _run(abandoned: threading.Event, store: str, run: int, engine: str, moa_jar: str) -> None:
+    if engine == MOAPY:
+        _fail_before_the_machine_does()
+    with closing(Store(Path(store))) as opened:
+        carry_out(opened, run, abandoned.is_set, moa_jar)
+
+
+def _fail_before_the_machine_does() -> None:
+    """Where the system allows it, cap this process's memory, and make it the first to be killed for lack of any."""
+    if sys.platform == "linux":
+        with suppress(OSError, ValueError):
+            Path("/proc/self/oom_score_adj").write_text("1000")
+            process, most = psutil.Process(), int(psutil.virtual_memory().total * _SHARE_OF_MEMORY)
+            process.rlimit(psutil.RLIMIT_DATA, (most, process.rlimit(psutil.RLIMIT_DATA)[1]))
+
+
+def _warm_up(abandoned: threading.Event) -> None:
+    """Compile what the examples need, with the time that other processes leave."""
+    psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+    for task in (task for example in examples() for task in example.tasks):
+        if not abandoned.is_set():
+            result = task.replace(instance_limit=10).run(_Rehearsal())
+            str(getattr(result, "model", ""))
+
+
+def _summarise(abandoned: threading.Event, stream: str) -> object:
+    return summarise(parse(stream, FileStream))
+
+
+def _export(abandoned: threading.Event, store: str, runs: list[Any], path: str, column: str, log: bool) -> None:
+    with closing(Store(Path(store))) as opened:
+        export(opened, [Shown(*run) for run in runs], Path(path), column, log=log)
+
+
+_JOBS: dict[str, Callable[..., object]] = {"run": _run, "warm up": _warm_up, "summarise": _summarise, "export": _export}
+
+
+def _notice_end_of_input(abandoned: threading.Event) -> None:
+    os.read(0, 1)
+    abandoned.set()
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C in the window's terminal ends the window, and so the job
+    import_module("moapy.core.jit.structs")
+    if not (line := sys.stdin.buffer.readline()):
+        return
+    kind, details = json.loads(line)
+    abandoned = threading.Event()
+    threading.Thread(target=_notice_end_of_input, args=[abandoned], daemon=True).start()
+    try:
+        answer = {"result": _JOBS[kind](abandoned, **details)}
+    except (*USER_ERRORS, sqlite3.Error) as error:
+        answer = {"error": explain(error)}
+    with suppress(OSError):
+        print(json.dumps(answer), flush=True)
+
+
+if __name__ == "__main__":
+    main()
