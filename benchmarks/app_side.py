@@ -25,7 +25,7 @@ class Stalls:
 
 
 def settle(window):
-    while window.queue.unfinished() or window.runs.loading:
+    while window.queue.unfinished() or window.runs.loading or window.plots.outdated:
         QTest.qWait(50)
     QTest.qWait(300)
     if failed := [run.record.message for run in window.runs.by_id.values() if run.record.state != "finished"]:
@@ -40,6 +40,10 @@ def examples(window):
     stalls = Stalls()
     for example in window.examples:
         window.running.run_example(example)
+        QTest.qWait(300)
+        settle(window)
+    for family in window.families:
+        window.switch_to(family)
         settle(window)
     return stalls.longest
 
@@ -51,7 +55,7 @@ def many_curves(window):
     window.queue.add(tasks, "moapy", window.family)
     settle(window)
     pane = plots.panes["Window"]
-    if min(len(curve.getOriginalDataset()[0]) for curve in pane.curves.values()) < 100_000:
+    if [len(x) for x, _ in plots.points["Window"].values()] != [100_000] * 20:
         sys.exit("the curves are too short")
     steps = [
         *(lambda x=x: pane.pointed_at.emit(x) for x in range(0, 1_000_000, 50_000)),

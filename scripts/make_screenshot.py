@@ -24,10 +24,9 @@ def main():
         apply_theme(options.theme)
         window.resize(*options.size)
         window.show()
-        window.running.run_example(example := window.examples[options.example])
-        while window.queue.unfinished():
+        window.running.run_example(window.examples[options.example])
+        while not window.runs.by_id or window.queue.unfinished():
             QTest.qWait(100)
-        window.running.load(window.runs.listed()[-len(example.tasks)])
         QTest.qWait(500)
         window.grab().save(options.picture)
         window.close()

@@ -14,7 +14,7 @@ from moapy.experiments.styles import DASHES, count_text, style_of
 from moapy_gui.runs import Run
 from moapy_gui.theme import colour, run_colour
 
-_MOST_SMOOTH_POINTS = 4000  # Qt draws thick, smooth lines some thirty times as slowly as thin ones
+_MOST_SMOOTH_INK = 140  # in heights of the pane: Qt draws thick, smooth lines far more slowly than thin ones
 
 
 class _CountAxis(pg.AxisItem):
@@ -35,7 +35,7 @@ class CurvePane(pg.PlotWidget):
         super().__init__(axisItems={"bottom": _CountAxis("bottom"), "left": _ValueAxis("left")}, enableMenu=False)
         self.title = title
         self.curves: dict[Run, Any] = {}
-        self._drawn: dict[Run, object] = {}
+        self._drawn: dict[Run, tuple[Floats, object]] = {}
         self.setAccessibleName(f"{title} curves")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
@@ -59,44 +59,37 @@ class CurvePane(pg.PlotWidget):
             axis.setPen(quiet)
             axis.setTextPen(quiet)
             axis.enableAutoSIPrefix(False)
-            axis.setStyle(maxTickLevel=int(side == "left"), hideOverlappingLabels=side == "left")
+            axis.setStyle(maxTickLevel=int(side == "left"))
         self.getAxis("bottom").setLabel("instances")
         self._drawn.clear()
 
-    def draw(self, points: Mapping[Run, tuple[Floats, Floats]], column: str, *, log: bool) -> None:
+    def draw(self, points: Mapping[Run, tuple[Floats, Floats]], *, log: bool) -> None:
         if log != self.getAxis("left").logMode:
-            self.setLogMode(y=log)
-            self.disableAutoRange()
+            self.getAxis("left").setLogMode(log)
         for run in self.curves.keys() - points.keys():
             self.removeItem(self.curves.pop(run))
             self._drawn.pop(run, None)
-        smooth = sum(min(len(x), 1200) for x, _ in points.values()) <= _MOST_SMOOTH_POINTS
+        heights = {run: np.log10(np.where(y > 0, y, np.nan)) if log else y for run, (_, y) in points.items()}
+        low, high = self.viewRange()[1]
+        strokes = (np.abs(np.diff(y.clip(low, high))) / (high - low) + 0.01 for y in heights.values())
+        smooth = float(sum(map(np.nansum, strokes))) <= _MOST_SMOOTH_INK
         for run, (x, y) in points.items():
             if run not in self.curves:
                 self.curves[run] = self._new_curve()
-            if self._drawn.get(run) != (look := (len(x), column, run.style, smooth)):
-                self._drawn[run] = look
-                pen = pg.mkPen(
-                    run_colour(run.style), width=1.6 if smooth else 1, dash=DASHES[style_of(run.style)[1]] or None
-                )
-                marks = {
-                    "symbol": "o" if len(x) < 20 else None,
-                    "symbolSize": 5,
-                    "symbolPen": None,
-                    "symbolBrush": pen.color(),
-                }
-                self.curves[run].setData(
-                    np.ascontiguousarray(x), np.ascontiguousarray(y), pen=pen, antialias=smooth, **marks
-                )
+            look, (drawn, drawn_look) = (run.style, smooth, log), self._drawn.get(run, (None, None))
+            if drawn is not y or drawn_look != look:
+                self._drawn[run] = y, look
+                dashes = DASHES[style_of(run.style)[1]] or None
+                pen = pg.mkPen(run_colour(run.style), width=1.6 if smooth else 1, dash=dashes)
+                marks = {"symbol": "o" if 0 < len(x) < 20 else None, "symbolPen": None, "symbolBrush": pen.color()}
+                self.curves[run].setData(x, heights[run], pen=pen, antialias=smooth, symbolSize=5, **marks)
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
         self.pointed_at.emit(None)
 
     def _new_curve(self) -> Any:
-        curve = self.plot(connect="finite", autoDownsampleFactor=0.5)
-        curve.setDownsampling(auto=True, method="peak")
-        curve.setClipToView(True)
+        curve = self.plot(connect="finite", dynamicRangeLimit=None)
         curve.curve.setSegmentedLineMode("on")
         # Moving the crosshair, or one curve, then costs no drawing of the others.
         curve.curve.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)

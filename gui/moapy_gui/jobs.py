@@ -3,8 +3,10 @@
 import json
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
+import psutil
 from PySide6.QtCore import QDeadlineTimer, QObject, QProcess, QProcessEnvironment, QTimer
 
 Answer = Callable[[Any, str], None]
@@ -22,7 +24,12 @@ class Job(QProcess):
         environment.insert("OPENBLAS_NUM_THREADS", "1")
         self.setProcessEnvironment(environment)
         self.finished.connect(self._conclude)
+        self.started.connect(self._give_way_to_the_window)
         self.start(sys.executable, ["-P", "-m", "moapy.experiments.worker"])
+
+    def _give_way_to_the_window(self) -> None:
+        with suppress(psutil.Error):
+            psutil.Process(self.processId()).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
 
     def _conclude(self) -> None:
         try:

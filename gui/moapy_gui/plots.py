@@ -11,21 +11,23 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QLabel, QPushButton,
 from moapy.core.arrays import Floats
 from moapy.experiments.styles import style_of
 from moapy_gui.curve_pane import CurvePane
+from moapy_gui.outline import Outlines, Points
 from moapy_gui.runs import OVERALL_PANE, WINDOW_PANE, Run, Runs
 from moapy_gui.theme import run_colour
-from moapy_gui.widgets import as_card, column, named, plain_label, row
+from moapy_gui.widgets import A_TURN_LATER, as_card, column, named, plain_label, row
 
 _FALLBACK_COLUMNS = ("mean absolute error", "classifications correct (percent)")
 _MOST_IN_LEGEND = 12
 _SHARE_OF_TIME = 0.06  # for drawing live curves; the rest is the runs'
-Points = dict[Run, tuple[Floats, Floats]]
+_NOTHING = np.empty(0), np.empty(0)
 
 
 class Plots(QWidget):
     def __init__(self, runs: Runs) -> None:
         super().__init__()
         self._runs, self._zoomed, self._wanted_column = runs, False, ""
-        self._points: dict[str, Points] = {}
+        self.points: dict[str, Points] = {}
+        self._outlines = {title: Outlines() for title in (WINDOW_PANE, OVERALL_PANE)}
         self._x: float | None = None
         self.columns, self.log = named(QComboBox(), "Column"), QCheckBox("Log scale")
         self.columns.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -42,27 +44,36 @@ class Plots(QWidget):
         self._lay_out()
         self._connect()
 
+    @property
+    def outdated(self) -> bool:
+        return self._timer.isActive()
+
     def choose_column(self, name: str) -> None:
         self._wanted_column, self._zoomed = name, False
-        self.redraw()
+        self._timer.start(A_TURN_LATER)
 
     def fit(self) -> None:
         self._zoomed = False
-        self.redraw()
+        self._timer.start(A_TURN_LATER)
 
     def redraw(self) -> None:
         began = time.perf_counter()
         shown = self._runs.shown()
         name = self._offer_columns(shown)
+        self._runs.show_column(name)
         for title, pane in self.panes.items():
-            curves = {run: run.curve(run.series[title]) for run in shown if title in run.series}
-            self._points[title] = {
-                run: (c.values[:, 0], c[name]) for run, c in curves.items() if len(c) and name in c.names
-            }
+            curves = {run: run.rows(run.series[title], name).curve for run in shown if title in run.series}
+            self.points[title] = {r: (c.values[:, 0], c[name]) for r, c in curves.items() if len(c) and name in c.names}
+            if not self._outlines[title].follow(
+                self.points[title], name, tuple(pane.viewRange()[0]) if self._zoomed else None
+            ):
+                self._timer.start(A_TURN_LATER)
             pane.setVisible(bool(curves))
-            pane.draw(self._points[title], name, log=self.log.isChecked())
         if not self._zoomed:
             self._fit_ranges()
+        for title, pane in self.panes.items():
+            emptied = {run: _NOTHING for run in shown if run in pane.curves}  # cheaper than making them again
+            pane.draw(emptied | self._outlines[title].points, log=self.log.isChecked())
         self.fit_button.setEnabled(self._zoomed)
         self._show_legend()
         QTimer.singleShot(0, self, lambda: self._note_cost(began))  # after the painting
@@ -71,7 +82,7 @@ class Plots(QWidget):
         if event.type() == QEvent.Type.PaletteChange:
             for pane in self.panes.values():
                 pane.apply_theme()
-            self.redraw()
+            self._timer.start(A_TURN_LATER)
 
     def _lay_out(self) -> None:
         card = as_card(QFrame())
@@ -93,16 +104,17 @@ class Plots(QWidget):
             pane.getViewBox().sigRangeChangedManually.connect(lambda _, pane=pane: self._follow(pane))
 
     def _redraw_soon(self) -> None:
-        if not self._timer.isActive():
-            live = self._runs.loading or any(run.active for run in self._runs.shown())
-            self._timer.start(int(max(self._next_drawing - time.perf_counter(), 0) * 1000) if live else 0)
+        live = self._runs.loading or any(run.active for run in self._runs.shown())
+        wait = max(int((self._next_drawing - time.perf_counter()) * 1000) * live, A_TURN_LATER)
+        if not 0 <= self._timer.remainingTime() <= wait:
+            self._timer.start(wait)
 
     def _note_cost(self, began: float) -> None:
         self._next_drawing = began + min((time.perf_counter() - began) / _SHARE_OF_TIME, 1.0)
 
     def _offer_columns(self, shown: list[Run]) -> str:
-        curves = [run.curve(series) for run in shown for series in run.series.values()]
-        names = list(dict.fromkeys(name for curve in curves for name in curve.names[1:])) or [self._wanted_column]
+        loaded = [run.rows(series, self._runs.column) for run in shown for series in run.series.values()]
+        names = list(dict.fromkeys(name for rows in loaded for name in rows.names[1:])) or [self._wanted_column]
         name = next((name for name in (self._wanted_column, *_FALLBACK_COLUMNS) if name in names), names[0])
         with QSignalBlocker(self.columns):
             if names != [self.columns.itemText(i) for i in range(self.columns.count())]:
@@ -114,7 +126,7 @@ class Plots(QWidget):
     def _fit_ranges(self) -> None:
         """The first few points of a long curve are left out: they swing far, and say little."""
         ends, extremes = [1.0], []
-        for run, (x, y) in (item for points in self._points.values() for item in points.items()):
+        for run, (x, y) in (item for outlines in self._outlines.values() for item in outlines.points.items()):
             to_come = max(run.record.expected - run.record.done, 0) if run.record.expected else x[-1]
             ends.append(min(x[-1] + to_come, _round_up(x[-1])) if run.active else x[-1])
             settled = y[len(y) // 100 :]
@@ -124,14 +136,14 @@ class Plots(QWidget):
         low, high = (math.log10(low), math.log10(high)) if self.log.isChecked() else (low, high)
         margin = (high - low) * 0.06 or abs(high) * 0.05 or 1.0
         for pane in self.panes.values():
-            pane.setRange(xRange=(0, max(ends) * 1.01), yRange=(low - margin, high + margin), padding=0)
+            pane.setRange(xRange=(0, max(ends) * 1.05), yRange=(low - margin, high + margin), padding=0)
 
     def _follow(self, moved: CurvePane) -> None:
         self._zoomed = True
-        self.fit_button.setEnabled(True)
         x_range, y_range = moved.viewRange()
         for pane in self.panes.values():
             pane.setRange(xRange=x_range, yRange=y_range, padding=0)
+        self._timer.start(0)
 
     def _point_at(self, x: float | None) -> None:
         self._x = x
@@ -143,10 +155,10 @@ class Plots(QWidget):
 
     def _show_legend(self) -> None:
         """Each name is followed by the run's values under the crosshair, or else by its last."""
-        runs = [run for run in self._runs.shown() if any(run in points for points in self._points.values())]
+        runs = [run for run in self._runs.shown() if any(run in points for points in self.points.values())]
         entries = []
         for run in runs[:_MOST_IN_LEGEND]:
-            values = " | ".join(self._value(*points[run]) for points in self._points.values() if run in points)
+            values = " | ".join(self._value(*points[run]) for points in self.points.values() if run in points)
             stroke = "━━" if style_of(run.style)[1] == 0 else "╍╍"
             name = html.escape(run.name if len(run.name) <= 60 else f"{run.name[:59]}…")
             entries.append(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QFileDialog
 
 from moapy.bridge.jar import Moa, MoaFailure
@@ -14,6 +14,7 @@ from moapy.options.kinds import path_of
 from moapy.tasks.task import Task
 from moapy_gui.draft import Setting
 from moapy_gui.runs import Run
+from moapy_gui.widgets import A_TURN_LATER
 
 if TYPE_CHECKING:
     from moapy_gui.window import MainWindow
@@ -46,14 +47,12 @@ class RunActions(QObject):
 
     def compare(self) -> None:
         self._editor.commit_field()
-        self._window.table.show_only([])
         tasks = (each for task in self._editor.draft.setting.tasks() for each in comparison(task))
-        self._add_tasks(list(dict.fromkeys(tasks)), MOAPY)
+        self._add_alone(list(dict.fromkeys(tasks)))
 
     def run_example(self, example: Example) -> None:
-        self._editor.draft.set(Setting(example.tasks[-1]))
-        self._window.table.show_only([])
-        self._add_tasks(example.tasks, MOAPY)
+        self._editor.draft.set(Setting(example.tasks[0]))
+        QTimer.singleShot(4 * A_TURN_LATER, self, lambda: self._add_alone(example.tasks))
 
     def load(self, run: Run) -> None:
         if run.record.engine != CURVE_FILE:
@@ -75,6 +74,11 @@ class RunActions(QObject):
                     break
                 self.ask_for_jar()
         return False
+
+    def _add_alone(self, tasks: Sequence[Task]) -> None:
+        self._window.show_family(tasks[0].family)
+        self._window.table.show_only([])
+        self._add_tasks(tasks, MOAPY)
 
     def _add_tasks(self, tasks: Sequence[Task], engine: str) -> None:
         """Paths are stored whole, so that a run loads back from any folder."""

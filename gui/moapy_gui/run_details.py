@@ -25,7 +25,7 @@ class Detail(QWidget):
         layout.setContentsMargins(6, 6, 6, 6)
 
     def show_run(self, run: Run | None) -> None:
-        state = run and (run, run.name, run.record.revision, run.record.state, len(run.curve(CURVE)))
+        state = run and (run, run.name, run.record.revision, run.record.state, len(run.rows(CURVE).curve))
         if state != self._shown or run is None:
             self._shown = state
             about = self.fill(run)
@@ -42,7 +42,7 @@ class CurveDetail(Detail):
         super().__init__(store, self.table)
 
     def fill(self, run: Run | None) -> str:
-        names, values = (run.curve(CURVE).names, run.curve(CURVE).values) if run else ((), np.empty((0, 0)))
+        names, values = (run.rows(CURVE).curve.names, run.rows(CURVE).curve.values) if run else ((), np.empty((0, 0)))
         self.table.fill(names, len(values), lambda row, column: _number(values[row, column]))
         return "the task's own curve, with a row every -f instances."
 

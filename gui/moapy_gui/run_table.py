@@ -92,8 +92,8 @@ class RunList(QAbstractTableModel):
             self.rows = listed
             self._references.clear()
             self.endInsertRows()
-        # Not the names, or one that is being typed would be overwritten.
-        self.dataChanged.emit(self.index(0, PROGRESS), self.index(len(listed) - 1, SECOND_ACTION))
+        if listed:  # not the names, or one that is being typed would be overwritten
+            self.dataChanged.emit(self.index(0, PROGRESS), self.index(len(listed) - 1, SECOND_ACTION))
 
     def _text(self, run: Run, column: int) -> str:
         record = run.record

@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import count
@@ -19,15 +20,36 @@ from moapy_gui.naming import names_for
 COLLECTION = "app"
 WINDOW_PANE, OVERALL_PANE = "Window", "Overall"
 _POLL_MILLISECONDS = 120
-_LOADING_SECONDS = 0.015
+_LOADING_SECONDS = 0.008
+
+
+class Rows:
+    """What has been loaded of one series: the instance counts and one column, or with no column named, all."""
+
+    def __init__(self, series: str, column: str, names: Sequence[str]) -> None:
+        self.series, self.column, self.curve = series, column, Curve()
+        self.names = list(names)
+        """Of every column that the series has."""
+        self._last_chunk, self._revision = 0, -1
+
+    def load_more(self, store: Store, record: Record) -> bool:
+        """Load one more chunk, and say whether there was one."""
+        if self._revision == record.revision or not (
+            chunk := store.next_chunk(record.id, self.series, self._last_chunk)
+        ):
+            self._revision = record.revision
+            return False
+        self._last_chunk, names, cells = chunk
+        self.names += [name for name in names if name not in self.names]
+        kept = [i for i, name in enumerate(names) if not i or self.column in ("", name)]
+        self.curve.extend([names[i] for i in kept], cells[:, kept])
+        return True
 
 
 class Run:
     def __init__(self, record: Record) -> None:
         self.record, self.name, self.style = record, "", 0
-        self.curves: dict[str, Curve] = {}
-        self._last_chunk: dict[str, int] = {}
-        self._loaded_revision: dict[str, int] = {}
+        self._rows: dict[tuple[str, bool], Rows] = {}
 
     @cached_property
     def task(self) -> Task | None:
@@ -53,19 +75,12 @@ class Run:
     def scores(self) -> dict[str, float]:
         return json.loads(self.record.latest)
 
-    def curve(self, series: str) -> Curve:
-        return self.curves.setdefault(series, Curve())
-
-    def load_more(self, store: Store, series: str) -> bool:
-        """Load one more chunk, and say whether there was one."""
-        if self._loaded_revision.get(series) == self.record.revision:
-            return False
-        if chunk := store.next_chunk(self.record.id, series, self._last_chunk.get(series, 0)):
-            self._last_chunk[series] = chunk[0]
-            self.curve(series).extend(*chunk[1:])
-        else:
-            self._loaded_revision[series] = self.record.revision
-        return chunk is not None
+    def rows(self, series: str, column: str = "") -> Rows:
+        """Asking for another column lets go of the last one's rows."""
+        rows = self._rows.get((series, bool(column)))
+        if rows is None or rows.column != column:
+            rows = self._rows[series, bool(column)] = Rows(series, column, rows.names if rows else ())
+        return rows
 
 
 class Runs(QObject):
@@ -76,7 +91,7 @@ class Runs(QObject):
 
     def __init__(self, parent: QObject, store: Store) -> None:
         super().__init__(parent)
-        self.store, self.family = store, ""
+        self.store, self.family, self.column = store, "", ""
         self.by_id: dict[int, Run] = {}
         self.inspected: Run | None = None
         """The run whose own curve is wanted as well."""
@@ -97,6 +112,11 @@ class Runs(QObject):
         self.family, self._change_count = family, None
         self.refresh()
 
+    def show_column(self, column: str) -> None:
+        if column != self.column:
+            self.column, self.loading = column, True
+            self._timer.start(0)
+
     def update(self, runs: list[Run], **fields: object) -> None:
         with self.store.transaction():
             for run in runs:
@@ -113,7 +133,9 @@ class Runs(QObject):
         if (change_count := self.store.change_count()) != self._change_count:
             self._change_count = change_count
             self._read_records()
-        self.loading = self._load_curves()
+        was_loading, (loaded, self.loading) = self.loading, self._load_curves()
+        if loaded or was_loading:
+            self.curves_changed.emit()
         self._timer.start(0 if self.loading else _POLL_MILLISECONDS)
 
     def close(self) -> None:
@@ -142,14 +164,12 @@ class Runs(QObject):
         self._drawn = shown
         self.curves_changed.emit()
 
-    def _load_curves(self) -> bool:
-        """Say whether more is waiting."""
-        wanted = [(run, series) for run in self.shown() for series in run.series.values()]
-        wanted += [(self.inspected, CURVE)] if self.inspected else []
+    def _load_curves(self) -> tuple[bool, bool]:
+        """Say whether anything was loaded, and whether more is waiting."""
+        wanted = [(run, run.rows(series, self.column)) for run in self.shown() for series in run.series.values()]
+        wanted += [(self.inspected, self.inspected.rows(CURVE))] if self.inspected else []
         deadline, loaded, in_time = time.perf_counter() + _LOADING_SECONDS, False, True
-        for run, series in wanted:
-            while in_time and run.load_more(self.store, series):
+        for run, rows in wanted:
+            while in_time and rows.load_more(self.store, run.record):
                 loaded, in_time = True, time.perf_counter() < deadline
-        if loaded:
-            self.curves_changed.emit()
-        return not in_time
+        return loaded, not in_time

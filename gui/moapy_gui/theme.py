@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
 
 from moapy.experiments.styles import ON_DARK, ON_LIGHT, style_of
 
@@ -30,7 +31,11 @@ def apply_theme(theme: str) -> None:
             palette.setColor(role, QColor(colours[dark]))
     for role in (_Role.Text, _Role.WindowText, _Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(("#A0A5AD", "#6C727C")[dark]))
-    QGuiApplication.setPalette(palette)
+    QApplication.setPalette(palette)
+    # Fusion's outlines vanish on a dark ground, so there a field stands out by its fill.
+    palette.setColor(_Role.Base, QColor(("#FFFFFF", "#363940")[dark]))
+    for field in ("QLineEdit", "QCheckBox", "QComboBox"):
+        QApplication.setPalette(palette, field)  # type: ignore[arg-type]
 
 
 def colour(role: QPalette.ColorRole) -> QColor:

@@ -21,6 +21,8 @@ from moapy_gui.theme import colour
 
 Index = QModelIndex | QPersistentModelIndex
 Widget = TypeVar("Widget", bound=QWidget)
+A_TURN_LATER = 20
+"""Milliseconds. Slow steps are parted by this, so that the window paints and takes input between them."""
 ROOT = QModelIndex()
 SHARE = Qt.ItemDataRole.UserRole
 """How much of a cell `BarDelegate` fills, from 0 to 1."""

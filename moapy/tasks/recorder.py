@@ -14,6 +14,7 @@ from moapy.tasks.outputs import CurveDump
 from moapy.tasks.preview import SecondOpinion
 
 _RUN_COLUMNS = ("learning evaluation instances", "evaluation time (cpu seconds)", "model cost (RAM-Hours)")
+_MOST_PREVIEW_POINTS = 100_000
 _BYTE_SECONDS_IN_A_RAM_HOUR = 2**30 * 3600
 
 
@@ -43,10 +44,10 @@ class Recorder:
             return stops
         expected = (self._loop.feed.expected_rows or 0) - self._loop.warm_up_rows
         points = self._monitor.preview_points
-        # A long or slow run gets points sooner than its length alone would give them.
-        self._preview_period = max(
-            1, min(max(expected, through) // points, max(through // points, 2 * (through - after)))
-        )
+        length = max(expected, through)
+        soon = max(through // points, 2 * (through - after))  # a long or slow run must not start with an empty plot
+        as_asked = max(self._frequency, length // _MOST_PREVIEW_POINTS)
+        self._preview_period = max(1, min(length // points, soon, as_asked))
         return np.union1d(stops, multiples(self._preview_period, after, through))
 
     def add(self, step: Step) -> None:

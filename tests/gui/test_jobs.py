@@ -11,6 +11,7 @@ import moapy
 from moapy.experiments.store import State
 from moapy_gui.run_table import ACCEPTED, NAME, REDUCTION
 from moapy_gui.runs import OVERALL_PANE
+from moapy_gui.theme import run_colour
 from tests.helpers import ACCURACY, arff_text
 
 SAMPLE = moapy.sample_path("random_tree")
@@ -97,7 +98,10 @@ def test_a_negative_kappa_is_drawn(user, arff):
     run = user.run(f"EvaluatePrequential -l NoChange -s (ArffFileStream -f {file})")
     user.wait_for_the_end()
     user.choose(user.window.plots.columns, "Kappa Statistic (percent)")
+    user.wait_for_the_end()
     low, high = user.window.plots.panes["Window"].viewRange()[1]
+    picture = user.window.plots.panes["Window"].grab().toImage()
+    assert run_colour(run.style) in (picture.pixelColor(picture.width() // 2, y) for y in range(picture.height()))
     assert low < user.drawn(run)[1][-1] < min(high, -90)
 
 
@@ -116,6 +120,7 @@ def test_the_semi_supervised_comparison_is_one_click(user):
 
 def test_an_example_runs_in_one_click_and_shows_its_model_and_confusion(user):
     user.click(user.window.welcome.buttons["Real data: image segments"])
+    user.wait(lambda: user.runs)
     user.wait_for_the_end()
     assert [run.record.state for run in user.runs] == [State.FINISHED] * 2
     user.click_cell(run := user.runs[0], NAME)
@@ -139,3 +144,15 @@ def test_a_dropped_csv_is_previewed_and_the_tab_follows_its_target(user):
     run = user.run()
     user.wait_for_the_end()
     assert (run.record.state, run.record.done) == (State.FINISHED, 40)
+
+
+def test_a_long_curve_keeps_its_extremes_and_zooming_shows_every_point(user):
+    run = user.run("EvaluatePrequential -i 50000 -f 1")
+    user.wait_for_the_end()
+    accuracy, pane = moapy.run(run.task)[ACCURACY], user.window.plots.panes["Window"]
+    drawn = user.drawn(run)[1]
+    assert (len(drawn) < 5000, drawn.min(), drawn.max()) == (True, accuracy.min(), accuracy.max())
+    pane.setXRange(1000.5, 1100.5, padding=0)
+    pane.getViewBox().sigRangeChangedManually.emit(None)
+    user.wait_for_the_end()
+    np.testing.assert_array_equal(user.drawn(run)[1], accuracy[999:1101])

@@ -94,9 +94,9 @@ class User:
         return self.runs[-1]
 
     def wait_for_the_end(self):
-        self.wait(lambda: not any(run.active for run in self.runs) and not self.window.runs.loading)
-        self.window.plots.redraw()
+        self.wait(lambda: not any(run.active for run in self.runs))
+        self.wait(lambda: not self.window.runs.loading and not self.window.plots.outdated)
 
     def drawn(self, run, pane=WINDOW_PANE):
         curve = self.window.plots.panes[pane].curves.get(run)
-        return curve.getOriginalDataset() if curve else ([], [])
+        return curve.getOriginalDataset() if curve and curve.xData is not None else ([], [])
