@@ -3,7 +3,7 @@
 import sys
 import time
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -73,15 +73,20 @@ def many_curves(window):
 
 
 def run(window, task):
-    """Seconds from pressing Run to the end, once the app has come to rest."""
+    """Seconds from pressing Run until its process has ended, once the app has come to rest."""
     while window.jobs.busy:
         QTest.qWait(50)
     QTest.qWait(1000)
     window.editor.bar.setPlainText(task)
     began = time.perf_counter()
     window.editor.run_button.click()
+    loop = QEventLoop()
+    (job,) = window.jobs.busy
+    job.finished.connect(loop.quit)
+    loop.exec()
+    seconds = time.perf_counter() - began
     settle(window)
-    return time.perf_counter() - began - 0.3
+    return seconds
 
 
 class AfterFirstPaint(QObject):

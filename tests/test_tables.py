@@ -88,6 +88,7 @@ def test_a_file_with_no_header_keeps_its_first_row():
         ("x;y\n1,000;a\n2,500;b\n", "decimal mark or a thousands mark", "-d comma"),
         ("x,y\n01/02/2020,a\n03/04/2020,b\n", "read either way", "-p d/M/yyyy"),
         ("x,y\n1,a\n2,b\n3x,a\n", "'3x' in row 3", "-n 1"),
+        ("x,y\n1,yes\n2,Yes\n3,no\n", "both 'Yes' and 'yes'", "-n 2"),
         ("x,y\n1,a\n2,b,7\n3,a\n", "3 values", ""),
         ("x,x\n1,a\n", "two columns are named 'x'", ""),
         ("x,y\n1,a\n".encode("utf-16"), "UTF-8", ""),

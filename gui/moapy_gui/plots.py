@@ -18,7 +18,7 @@ from moapy_gui.widgets import A_TURN_LATER, as_card, column, named, plain_label,
 
 _FALLBACK_COLUMNS = ("mean absolute error", "classifications correct (percent)")
 _MOST_IN_LEGEND = 12
-_SHARE_OF_TIME = 0.06  # for drawing live curves; the rest is the runs'
+_SHARE_OF_TIME = 0.03  # for drawing live curves; the rest is the runs'
 _NOTHING = np.empty(0), np.empty(0)
 
 

@@ -19,7 +19,7 @@ from moapy_gui.naming import names_for
 
 COLLECTION = "app"
 WINDOW_PANE, OVERALL_PANE = "Window", "Overall"
-_POLL_MILLISECONDS = 120
+_POLL_MILLISECONDS = 200
 _LOADING_SECONDS = 0.008
 
 

@@ -17,8 +17,8 @@ ENDLESS = "EvaluatePrequential -i -1"
 
 
 def grows(user, run):
-    points = len(user.drawn(run)[0])
-    user.wait(lambda: len(user.drawn(run)[0]) > points)
+    reach = max(user.drawn(run)[0], default=0)
+    user.wait(lambda: max(user.drawn(run)[0], default=0) > reach)
 
 
 def test_a_run_pauses_resumes_and_is_kept_after_cancel_and_a_restart(open_app):
@@ -79,7 +79,7 @@ app.exec()
             qtbot.waitUntil(
                 lambda: len(store.curve(2, "window")) > 0 and store.record(1).state == State.FINISHED, timeout=240_000
             )
-            saved = len(store.curve(2, "window"))
+            saved = store.curve(2, "window").values[:, 0]
         finally:
             for process in [psutil.Process(app.pid), *psutil.Process(app.pid).children()]:
                 process.kill()
@@ -88,7 +88,8 @@ app.exec()
     finished, partial = user.runs
     assert (finished.record.state, partial.record.state) == (State.FINISHED, State.INTERRUPTED)
     assert user.drawn(finished)[1][-1] == moapy.run(SMALL)[ACCURACY][-1]
-    assert len(user.drawn(partial)[0]) >= saved
+    assert list(user.window.plots.points["Window"][partial][0][: len(saved)]) == list(saved)
+    assert user.drawn(partial)[0][-1] >= saved[-1]
 
 
 def test_two_windows_lose_nothing(open_app):

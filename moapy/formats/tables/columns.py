@@ -1,5 +1,6 @@
 """Finding out what a column holds, over all its cells, and then turning them into numbers."""
 
+import unicodedata
 from typing import Literal
 
 import pyarrow as pa
@@ -77,10 +78,19 @@ class Column:
         if self.kind == "nominal" and self._stray:
             self._label_cells = pa.array(sorted(self._texts or ()), pa.binary())
             labels = tuple(map(decode, self._label_cells.to_pylist()))
+            if self._wish != "labels":
+                self._refuse_lookalikes(labels)
         elif self.kind == "nominal":
             self._label_cells = pa.array(sorted(self._values or ()), pa.float64())
             labels = tuple(repr(value).removesuffix(".0") for value in self._label_cells.to_pylist())
         return Attribute(self.name or f"column{self._number}", self.kind, labels)
+
+    def _refuse_lookalikes(self, labels: tuple[str, ...]) -> None:
+        seen: dict[str, str] = {}
+        for label in labels:
+            if (other := seen.setdefault(unicodedata.normalize("NFKC", label).casefold(), label)) != label:
+                pair = f"'{shorten(other)}' and '{shorten(label)}'"
+                raise self._ambiguous(f"has both {pair}: spell them alike, or keep them apart with -n {self._number}")
 
     def _kind(self) -> Kind:
         if self._stamped or self._patterns:
