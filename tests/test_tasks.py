@@ -130,7 +130,9 @@ def test_watching_gives_many_points_and_changes_nothing(stream):
     assert 100 * watcher.matrix.trace() / watcher.matrix.sum() == pytest.approx(watcher.series["overall"][ACCURACY][-1])
 
 
-def test_ctrl_c_keeps_the_rows_so_far():
+def test_ctrl_c_keeps_the_rows_so_far(request):
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     watcher = Watcher(lambda done: done > 5000 and signal.raise_signal(signal.SIGINT))
     with pytest.raises(moapy.Interrupted) as caught:
         moapy.run("EvaluatePrequential -i -1 -f 1000", monitor=watcher)
