@@ -22,8 +22,8 @@ class Outlines:
         strips = max(_STRIPS // max(len(curves), 8), 100)
         self.points = {r: xy for r, xy in self.points.items() if r in curves and self._made_from[r][0] == column}
         wanted = {run: (column, len(x), strips, between) for run, (x, _) in curves.items()}
-        stale = [run for run in curves if run not in self.points or self._made_from[run] != wanted[run]]
-        stale.sort(key=lambda run: list(self.points).index(run) if run in self.points else -1)  # the oldest first
+        stale = [run for run in curves if run not in self.points]
+        stale += [run for run in self.points if self._made_from[run] != wanted[run]]  # the oldest first
         for run in stale[:_MOST_AT_ONCE]:
             self.points.pop(run, None)
             self.points[run], self._made_from[run] = _outline(*curves[run], strips, between), wanted[run]

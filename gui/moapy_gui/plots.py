@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QLabel, QPushButton, QWidget
 
 from moapy.core.arrays import Floats
+from moapy.evaluation.classification import ACCURACY
 from moapy.experiments.styles import style_of
 from moapy_gui.curve_pane import CurvePane
 from moapy_gui.outline import Outlines, Points
@@ -16,7 +17,7 @@ from moapy_gui.runs import OVERALL_PANE, WINDOW_PANE, Run, Runs
 from moapy_gui.theme import run_colour
 from moapy_gui.widgets import A_TURN_LATER, as_card, column, named, plain_label, row
 
-_FALLBACK_COLUMNS = ("mean absolute error", "classifications correct (percent)")
+_FALLBACK_COLUMNS = ("mean absolute error", ACCURACY)
 _MOST_IN_LEGEND = 12
 _SHARE_OF_TIME = 0.03  # for drawing live curves; the rest is the runs'
 _NOTHING = np.empty(0), np.empty(0)
@@ -39,7 +40,7 @@ class Plots(QWidget):
         self.panes = {title: CurvePane(title) for title in (WINDOW_PANE, OVERALL_PANE)}
         self.legend = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText, alignment=Qt.AlignmentFlag.AlignCenter)
         self.legend.setMinimumWidth(1)
-        self._timer = QTimer(self, singleShot=True, interval=0)
+        self._timer = QTimer(self, singleShot=True)
         self._next_drawing = 0.0
         self._lay_out()
         self._connect()
@@ -49,8 +50,8 @@ class Plots(QWidget):
         return self._timer.isActive()
 
     def choose_column(self, name: str) -> None:
-        self._wanted_column, self._zoomed = name, False
-        self._timer.start(A_TURN_LATER)
+        self._wanted_column = name
+        self.fit()
 
     def fit(self) -> None:
         self._zoomed = False
