@@ -1,0 +1,39 @@
+"""Rows to try the laws on."""
+
+import numpy as np
+
+from moapy.core.block import Block
+from moapy.evaluation.evaluator import Evaluator
+from moapy.evaluation.regression import RegressionEvaluator
+from moapy.learners.learner import Learner, Regressor
+from tests.helpers import mixed_rows
+
+ROWS = 3000
+
+
+def predicts_numbers(component):
+    innermost = [part for part in component.walk() if isinstance(part, Learner | Evaluator)][-1]
+    return isinstance(innermost, Regressor | RegressionEvaluator)
+
+
+def rows_for(component, count=ROWS):
+    return mixed_rows(count, classes=0 if predicts_numbers(component) else 3)
+
+
+def with_gaps(block):
+    random = np.random.default_rng(1)
+    inputs, targets = block.inputs.copy(), block.targets.copy()
+    inputs[random.random(inputs.shape) < 0.03] = np.nan
+    inputs[random.random(len(block)) < 0.01, 1] = np.inf
+    targets[random.random(len(block)) < 0.05] = np.nan
+    return Block(inputs, targets, random.choice([0.0, 0.3, 1.0, 1.0, 2.0], len(block)))
+
+
+def in_blocks(block, size, work):
+    """Join what `work(part, stops)` returns for each part, with a stop every 250 rows."""
+    stops = np.arange(250, len(block) + 1, 250)
+    parts = [
+        work(block[start : start + size], stops[(start < stops) & (stops <= start + size)] - start)
+        for start in range(0, len(block), size)
+    ]
+    return [np.concatenate(column) for column in zip(*parts, strict=True)]
