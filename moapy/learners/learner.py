@@ -31,7 +31,11 @@ class Learner(Component, role="learner", package="moa.classifiers"):
         return COMMON_MEASUREMENTS + self.own_measurements()
 
     def driver(self, header: Header, seed: int, workers: Workers) -> Driver:
-        return Driver(self.build(header, seed), header.vote_count, self.measurements())
+        return self.driver_of(self.build(header, seed), header, workers)
+
+    def driver_of(self, model: Any, header: Header, workers: Workers) -> Driver:
+        """Set a model that this learner built to work, trained or not."""
+        return Driver(model, header.vote_count, self.measurements())
 
 
 class Classifier(Learner, role="classifier"):

@@ -83,8 +83,8 @@ class IndependentEnsemble(Learner):
     def build(self, header: Header, seed: int) -> IndependentMembers:
         raise NotImplementedError
 
-    def driver(self, header: Header, seed: int, workers: Workers) -> Driver:
-        return _MemberByMember(self.build(header, seed), header.vote_count, self.measurements(), workers)
+    def driver_of(self, model: IndependentMembers, header: Header, workers: Workers) -> Driver:
+        return _MemberByMember(model, header.vote_count, self.measurements(), workers)
 
 
 class _MemberByMember(Driver):
