@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from moapy.core.arrays import remove_at, with_room
-from moapy.core.compiled import Compiled, allocates, bytes_held, clone
+from moapy.core.compiled import Compiled, allocates, bytes_held, clone, exchange, restore
 
 
 class Log(Compiled):
@@ -68,6 +68,26 @@ def test_clones_share_nothing_and_lists_can_grow_and_shrink():
         pool.rotate(float(value))
     logs = [group.parts[0] for group in pool.groups]
     assert [log.values[: log.count].tolist() for log in logs] == [list(range(count)) for count in (198, 199, 200)]
+
+
+class Relay(Compiled):
+    def __init__(self):
+        self.blank, self.running, self.finished = (Logs([Log()]) for _ in range(3))
+
+    def add(self, value):
+        self.running.add(value)
+        if self.running.parts[0].count == 3:
+            exchange(self.running, self.finished)
+            restore(self.running, self.blank)
+
+
+def test_objects_are_swapped_and_restored_in_place():
+    relay = Relay()
+    held = [relay.blank, relay.running, relay.finished]
+    for value in range(101):
+        relay.add(float(value))
+    logs = [group.parts[0] for group in held]
+    assert [log.values[: log.count].tolist() for log in logs] == [[], [99, 100], [96, 97, 98]]
 
 
 def test_allocating_without_saying_so_does_not_compile():

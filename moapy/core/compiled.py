@@ -7,6 +7,8 @@ model is free. That takes two rules:
 - Only a function marked `@allocates` may create an array, return one or assign one to a field. The compiler
   checks this.
 - After calling such a function, read the field again: a local variable may still point at the array it replaced.
+
+No array or object may be held by two fields of one model, since a copy of the model would have two of it.
 """
 
 from collections.abc import Callable
@@ -78,6 +80,18 @@ def bytes_held(instance: "Compiled") -> int:
 def clone(original: T) -> T:
     """Return a copy of an object, array or list that shares nothing with it. The caller must be `@allocates`."""
     raise NotImplementedError
+
+
+@primitive
+def exchange(first: T, second: T) -> None:
+    """Swap all the fields of two compiled objects of one kind. Read their fields again afterwards."""
+    raise NotImplementedError
+
+
+@allocates
+def restore(instance: T, original: T) -> None:
+    """Make a compiled object a copy of another of its kind, and free what it held. Any function may call this."""
+    exchange(instance, clone(original))
 
 
 class _FreezeAfterInit(type):

@@ -18,15 +18,19 @@ class PageHinkleyDM(ChangeDetector, name="PageHinkleyDM"):
 
 class PageHinkley(Detector):
     def __init__(self, options: PageHinkleyDM) -> None:
+        super().__init__()
         self.min_instances, self.delta = options.min_instances, options.delta
         self.threshold, self.alpha = options.threshold, options.alpha
         self.count, self.mean, self.excess = 0, 0.0, 0.0
 
     def add(self, value: float) -> bool:
+        if self.changed:
+            self.count, self.mean, self.excess = 0, 0.0, 0.0
         self.count += 1
         self.mean += (value - self.mean) / self.count
         self.excess = self.alpha * self.excess + (value - self.mean - self.delta)
-        changed = self.count + 1 >= self.min_instances and self.excess > self.threshold  # MOA counts from 1
-        if changed:
-            self.count, self.mean, self.excess = 0, 0.0, 0.0
-        return changed
+        self.changed = self.count + 1 >= self.min_instances and self.excess > self.threshold  # MOA counts from 1
+        return self.changed
+
+    def estimate(self) -> float:
+        return self.mean

@@ -1,9 +1,10 @@
 """The compiled side of a learner."""
 
 import math
+from typing import Self
 
 from moapy.core.arrays import Floats, Ints
-from moapy.core.compiled import Compiled, bytes_held, kernel, outlined
+from moapy.core.compiled import Compiled, bytes_held, kernel, outlined, restore
 
 COMMON_MEASUREMENTS = ("model training instances", "model serialized size (bytes)")
 
@@ -14,7 +15,11 @@ def teaches(y: float, weight: float) -> bool:
 
 
 class Model(Compiled):
-    """A subclass writes `predict` and `learn`. Wrappers call `predict`, `train` and `test_then_train`."""
+    """A subclass writes `predict` and `learn`. Wrappers call `predict`, `train` and `test_then_train`.
+
+    A wrapper that renews members keeps one more that it never trains. Given that blank, `member.reset(blank)` is
+    MOA's reset, `restore(member, blank)` is a new copy, and `exchange(member, other)` swaps two members.
+    """
 
     def __init__(self) -> None:
         self.trained_weight = 0.0
@@ -41,6 +46,10 @@ class Model(Compiled):
 
     def measure_own(self, out: Floats) -> None:
         """Write the measurements that the learner declares."""
+
+    def reset(self, blank: Self) -> None:
+        """Forget, as MOA's `resetLearning` does, given an untrained twin. Override this where MOA keeps something."""
+        restore(self, blank)
 
     def size(self) -> int:
         return bytes_held(self)

@@ -107,6 +107,20 @@ def clone(_: Any, original: Any) -> Any:
 
 
 @_primitive
+def exchange(_: Any, first: Any, second: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        payload = context.get_value_type(first.get_data_type())
+        structs = structref._Utils(context, builder, first)
+        left, right = (structs.get_data_pointer(argument) for argument in arguments)
+        spare, size = cgutils.alloca_once(builder, payload), _WORD(context.get_abi_sizeof(payload))
+        for target, source in ((spare, left), (left, right), (right, spare)):
+            cgutils.raw_memcpy(builder, target, source, size, 1)  # which, unlike a store, may overlap any field
+        return context.get_dummy_value()
+
+    return types.none(first, first), emit
+
+
+@_primitive
 def bits_of(_: Any, value: Any) -> Any:
     return types.int64(types.float64), lambda context, builder, sig, args: builder.bitcast(args[0], _WORD)
 
