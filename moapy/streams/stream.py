@@ -8,6 +8,9 @@ from moapy.core.block import Block, rows_in_a_block
 from moapy.core.header import Header
 from moapy.options.component import Component
 
+Drift = tuple[int, int]
+"""The row at its centre, counted from 1, and its width in rows."""
+
 
 class Source(ABC):
     """An open stream."""
@@ -34,10 +37,20 @@ class Stream(Component, role="stream", package="moa.streams"):
 
     def for_numbers(self) -> Self:
         """Return this stream for a regressor. It matters where a file does not say what kind its target is."""
-        return self
+        parts = {keyword: part for keyword, part in self.values.items() if isinstance(part, Stream)}
+        return self.replace(**{keyword: part.for_numbers() for keyword, part in parts.items()})
+
+    def is_endless(self) -> bool:
+        return False
+
+    def true_drifts(self, rows: int) -> list[Drift]:
+        """Return, in order, the drifts that the options put within the first `rows` rows. No data is read."""
+        return []
 
     def count_rows(self, most: int | None) -> int | None:
         """Return the number of rows, or `most` if that is less, or None if there is no end to them."""
+        if self.is_endless():
+            return most
         count = 0
         with closing(self.open()) as source:
             step = rows_in_a_block(len(source.header.inputs))

@@ -25,12 +25,12 @@ class Generator(Stream):
     def build(self) -> RowMaker:
         raise NotImplementedError
 
-    def count_rows(self, most: int | None) -> int | None:
-        return most
+    def is_endless(self) -> bool:
+        return True
 
     def open(self, *, strings: bool = False) -> Source:
         *inputs, target = self.attributes()
-        return _GeneratedSource(Header(str(self), tuple(inputs), target), self.build())
+        return _GeneratedSource(Header(self.canonical(Stream.package), tuple(inputs), target), self.build())
 
 
 class _GeneratedSource(Source):

@@ -5,7 +5,7 @@ import numpy as np
 from moapy.core.arrays import Floats
 from moapy.core.header import MAX_ATTRIBUTES, MAX_LABELS, Attribute, class_attribute, numbered
 from moapy.core.java_random import JavaRandom
-from moapy.options.kinds import Int
+from moapy.options.kinds import Float, Int
 from moapy.streams.generators.generator import Generator, RowMaker
 
 
@@ -27,6 +27,23 @@ class RandomRBFGenerator(Generator, name="generators.RandomRBFGenerator"):
     def build(self) -> RowMaker:
         maker = RbfRows(self)
         maker.place_centres(JavaRandom(self.model_seed), self.classes)
+        return maker
+
+
+class RandomRBFGeneratorDrift(RandomRBFGenerator, name="generators.RandomRBFGeneratorDrift"):
+    """Points scattered around random centres, which move in straight lines and bounce off the unit cube's walls."""
+
+    reference = "Bifet, Holmes, Pfahringer, Kirkby and Gavalda, New ensemble methods for evolving data streams, 2009"
+
+    speed = Float("speedChange", "s", 0.0, "Distance that a centre moves at each row.", 0.0)
+    moving = Int("numDriftCentroids", "k", 50, "Number of centres that move.", 0)
+
+    def build(self) -> RowMaker:
+        if not self.speed:
+            return super().build()
+        maker = MovingRbfRows(self)
+        maker.place_centres(JavaRandom(self.model_seed), self.classes)
+        maker.aim(JavaRandom(self.model_seed), self.speed)
         return maker
 
 
@@ -59,7 +76,11 @@ class RbfRows(RowMaker):
             centre += 1
         return centre
 
+    def move_centres(self) -> None:
+        pass
+
     def make_row(self, x: Floats) -> float:
+        self.move_centres()
         draw = self.random.next_double()
         centre = self.centre_for(draw, int(self.first_candidate[int(draw * len(self.first_candidate))]))
         square = 0.0
@@ -71,3 +92,29 @@ class RbfRows(RowMaker):
         for i in range(len(x)):
             x[i] = position[i] + x[i] * scale
         return self.labels[centre]
+
+
+class MovingRbfRows(RbfRows):
+    def __init__(self, options: RandomRBFGeneratorDrift) -> None:
+        super().__init__(options)
+        self.coordinates = self.centres.reshape(-1)
+        self.steps = np.empty(min(options.moving, options.centroids) * options.inputs)
+
+    def aim(self, random: JavaRandom, speed: float) -> None:
+        inputs = self.centres.shape[1]
+        for start in range(0, len(self.steps), max(inputs, 1)):
+            steps, square = self.steps[start : start + inputs], 0.0
+            for i in range(inputs):
+                steps[i] = random.next_double()
+                square += steps[i] * steps[i]
+            for i in range(inputs):
+                steps[i] = steps[i] / math.sqrt(square) * speed
+
+    def move_centres(self) -> None:
+        coordinates, steps = self.coordinates, self.steps
+        for i in range(len(steps)):
+            step = steps[i]
+            moved = coordinates[i] + step
+            inside = 1.0 if moved > 1.0 else moved
+            inside = 0.0 if inside < 0.0 else inside
+            coordinates[i], steps[i] = inside, step if inside == moved else -step

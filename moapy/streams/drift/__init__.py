@@ -1,0 +1,1 @@
+"""Streams that pass from one stream to another."""

@@ -1,0 +1,61 @@
+import math
+
+import numpy as np
+
+from moapy.core.arrays import record_type
+from moapy.core.header import Header
+from moapy.core.java_random import JavaRandom
+from moapy.options.kinds import Float, Int
+from moapy.streams.filters.filter import CellFilter, Filter, RowFilter
+
+_COLUMN = record_type(
+    noise=np.float64, weight=np.float64, mean=np.float64, squares=np.float64, labels_seen=np.int64, label_bound=np.int64
+)
+
+
+class AddNoiseFilter(Filter, name="AddNoiseFilter"):
+    """Adds normal noise to each number, and now and then swaps a label for another that has occurred.
+
+    The level of noise is a share of a number's standard deviation so far, and the chance that a label is swapped.
+    """
+
+    seed = Int("randomSeed", "r", 1, "Seed of the noise.")
+    input_noise = Float("attNoise", "a", 0.1, "Level of noise in the inputs.", 0.0, 1.0)
+    target_noise = Float("classNoise", "c", 0.1, "Level of noise in the target.", 0.0, 1.0)
+
+    def build(self, header: Header) -> RowFilter:
+        return Noise(self, header)
+
+
+class Noise(CellFilter):
+    def __init__(self, options: AddNoiseFilter, header: Header) -> None:
+        super().__init__(header)
+        self.random, self.seen = JavaRandom(options.seed), np.zeros(len(self.nominal), _COLUMN)
+        self.seen["noise"] = [options.input_noise] * len(header.inputs) + [options.target_noise]
+        self.occurred = np.zeros(self.first_label[-1], np.bool_)
+
+    def filter_number(self, column: int, value: float, weight: float) -> float:
+        seen = self.seen[column]
+        if math.isfinite(value) and seen.weight > 0.0:
+            seen.weight += weight
+            pull = weight * (value - seen.mean)
+            seen.mean += pull / seen.weight
+            seen.squares += pull * (value - seen.mean)
+        elif math.isfinite(value):
+            seen.mean, seen.weight = value, weight
+        deviation = math.sqrt(seen.squares / (seen.weight - 1.0)) if seen.weight > 1.0 else 0.0
+        return value + self.random.next_gaussian() * deviation * seen.noise
+
+    def filter_label(self, column: int, value: float, weight: float) -> float:
+        seen, occurred = self.seen[column], self.occurred[self.first_label[column] :]
+        label = 0 if math.isnan(value) else int(value)
+        if not math.isnan(value) and not occurred[label]:
+            occurred[label] = weight > 0.0
+            seen.labels_seen += weight > 0.0
+            seen.label_bound = max(seen.label_bound, label + 1)
+        if self.random.next_double() < seen.noise and seen.labels_seen > 1:
+            while True:
+                other = self.random.next_int(seen.label_bound)
+                if other != label and occurred[other]:
+                    return float(other)
+        return value
