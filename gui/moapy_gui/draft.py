@@ -1,46 +1,20 @@
 """The task that is being edited, with its history."""
 
 import re
-from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
-from itertools import product
 from math import prod
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from moapy.experiments.grid import MOST_RUNS, Grid, OptionPath, option_at, value_at
 from moapy.options.component import Component
 from moapy.options.errors import TaskError
 from moapy.options.kinds import Flag, Float, Int, ListOf, Option, Part
 from moapy.options.parser import parse_value
 from moapy.tasks.task import Task
 
-Path = tuple[str, ...]
 MOST_RUNS_IN_A_SWEEP = 500
-
-
-@dataclass(frozen=True)
-class Setting:
-    task: Task
-    sweeps: Mapping[Path, tuple[Any, ...]] = field(default_factory=dict)
-    """For some options, further values to run besides the task's own."""
-
-    def tasks(self) -> list[Task]:
-        """Return every combination. An option is swept only in the parts that have it."""
-        paths = sorted(self.sweeps, key=len)
-        tasks = []
-        for choices in product(*([None, *self.sweeps[path]] for path in paths)):
-            task = self.task
-            for path, choice in zip(paths, choices, strict=True):
-                with suppress(KeyError, TaskError):
-                    task = task.with_value(path, value_at(self.task, path) if choice is None else choice)
-            tasks.append(task)
-        return list(dict.fromkeys(tasks))
-
-
-def value_at(component: Component, path: Path) -> Any:
-    return value_at(component.values[path[0]], path[1:]) if path else component
 
 
 class Draft(QObject):
@@ -49,24 +23,34 @@ class Draft(QObject):
 
     def __init__(self, parent: QObject, task: Task) -> None:
         super().__init__(parent)
-        self.setting = Setting(task)
-        self.past: list[Setting] = []
-        self.future: list[Setting] = []
-        self._typing = False
+        self.grid = Grid(task)
+        self.past: list[Grid] = []
+        self.future: list[Grid] = []
+        self._typing = self.for_experiment = False
+
+    def turn_to(self, grid: Grid, *, for_experiment: bool) -> None:
+        """An experiment's history is apart from that of single runs."""
+        if for_experiment != self.for_experiment:
+            self.grid, self.past, self.future, self.for_experiment = grid, [], [], for_experiment
+        self.set(grid)
 
     @property
     def task(self) -> Task:
-        return self.setting.task
+        return self.grid.task
 
-    def set(self, setting: Setting, *, typed: bool = False) -> None:
+    def set(self, grid: Grid, *, typed: bool = False) -> None:
         """A stretch of typing is one step of the history."""
-        if setting != self.setting and not (typed and self._typing):
-            self.past.append(self.setting)
-        if setting != self.setting:
+        if grid != self.grid and not (typed and self._typing):
+            self.past.append(self.grid)
+        if grid != self.grid:
             self.future.clear()
             self._typing = typed
-        self.setting = setting
+        self.grid = grid
         self.changed.emit(typed)
+
+    def type_in(self, task: Task) -> None:
+        """The bar does not show lists. An experiment keeps those whose first value is still the task's."""
+        self.set(self._with_lists(task) if self.for_experiment else Grid(task), typed=True)
 
     def undo(self) -> None:
         self._move(self.past, self.future)
@@ -74,7 +58,7 @@ class Draft(QObject):
     def redo(self) -> None:
         self._move(self.future, self.past)
 
-    def enter(self, path: Path, option: Option[Any], entered: Any) -> None:
+    def enter(self, path: OptionPath, option: Option[Any], entered: Any) -> None:
         """Take an editor's value: a class, a flag, or text, in which commas make a sweep. It may raise TaskError."""
         if isinstance(entered, type):
             values = (_converted(value_at(self.task, path), entered, option),)
@@ -88,18 +72,34 @@ class Draft(QObject):
             values = (parse_value(entered, option),)
         self.put(path, *values)
 
-    def put(self, path: Path, value: Any, *others: Any) -> None:
-        same_kind = type(value) is type(value_at(self.task, path))
-        sweeps = {p: v for p, v in self.setting.sweeps.items() if p != path and (same_kind or p[: len(path)] != path)}
-        sweeps |= {path: others} if others else {}
-        if prod(len(values) + 1 for values in sweeps.values()) > MOST_RUNS_IN_A_SWEEP:
-            raise TaskError(f"a sweep can have up to {MOST_RUNS_IN_A_SWEEP} runs")
-        self.set(Setting(self.task.with_value(path, value) if path else value, sweeps))
+    def put(self, path: OptionPath, *values: Any) -> None:
+        grid = self._with_lists(self.task.with_value(path, values[0]) if path else values[0])
+        sweeps = {own: kept for own, kept in grid.sweeps.items() if own != path} | (
+            {path: values} if values[1:] else {}
+        )
+        if prod(map(len, sweeps.values())) > (most := MOST_RUNS if self.for_experiment else MOST_RUNS_IN_A_SWEEP):
+            raise TaskError(
+                f"a sweep can have up to {most:,} runs{'' if self.for_experiment else ' outside the Experimenter'}"
+            )
+        self.set(Grid(grid.task, sweeps))
 
-    def _move(self, source: list[Setting], target: list[Setting]) -> None:
+    def _with_lists(self, task: Task) -> Grid:
+        """Keep the lists that still fit the task. The first part of a list is the one that is being edited."""
+
+        def kind(of: Task, path: OptionPath) -> object:
+            value = value_at(of, path) if not path or option_at(of, path) else None
+            return type(value) if isinstance(value, Component) else value
+
+        sweeps = {}
+        for path, (first, *others) in self.grid.sweeps.items():
+            if all(kind(task, path[:length]) == kind(self.task, path[:length]) for length in range(len(path) + 1)):
+                sweeps[path] = (value_at(task, path) if option_at(task, path) else first, *others)
+        return Grid(task, sweeps)
+
+    def _move(self, source: list[Grid], target: list[Grid]) -> None:
         if source:
-            target.append(self.setting)
-            self.setting, self._typing = source.pop(), False
+            target.append(self.grid)
+            self.grid, self._typing = source.pop(), False
             self.changed.emit(False)
 
 

@@ -9,7 +9,7 @@ from moapy.options.errors import MoaOnlyError, TaskError
 from moapy.options.pasted import task_text
 from moapy.tasks.task import Task
 from moapy_gui.command_bar import CommandBar
-from moapy_gui.draft import Draft, Setting
+from moapy_gui.draft import MOST_RUNS_IN_A_SWEEP, Draft
 from moapy_gui.option_tree import OptionTree
 from moapy_gui.theme import colour, error_colour
 from moapy_gui.widgets import column, holding, named, plain_label, row
@@ -85,7 +85,7 @@ class Editor(QObject):
 
     def _connect(self) -> None:
         self.draft.changed.connect(self._show_draft)
-        self.bar.parsed.connect(lambda task: self.draft.set(Setting(task), typed=True))
+        self.bar.parsed.connect(self.draft.type_in)
         self.bar.refused.connect(self._show_state)
         self.bar.submitted.connect(self.run_button.click)
         self.engine.currentIndexChanged.connect(self._show_state)
@@ -102,8 +102,8 @@ class Editor(QObject):
 
     def _show_state(self) -> None:
         error: TaskError | None = self.bar.error
-        left_to_moa = error is not None and self.engine.currentData() == MOA
-        count = len(self.draft.setting.tasks())
+        left_to_moa = error is not None and self.engine.currentData() == MOA and not self.draft.for_experiment
+        count = 1 if self.draft.for_experiment else len(self.draft.grid.cells(MOST_RUNS_IN_A_SWEEP))
         self.run_button.setText(f"Run {count} tasks" if count > 1 and not error else "Run")
         self.run_button.setEnabled(
             not self._tree_refused and (not error or left_to_moa) and bool(self.bar.toPlainText().strip())
@@ -112,6 +112,7 @@ class Editor(QObject):
         self.tree.setEnabled(not isinstance(error, MoaOnlyError))
         if isinstance(error, MoaOnlyError):
             advice = "It will run on MOA." if left_to_moa else "Choose MOA, beside Run, to run it there."
+            advice = "A spec file can leave a learner to MOA." if self.draft.for_experiment else advice
             self.say(f"{str(error).partition('. To run')[0]}. {advice}", error=not left_to_moa)
         else:
             self.say(str(error or ""))

@@ -52,10 +52,12 @@ class PartEditor(_Combo):
 
     def show_value(self, value: Component, others: Sequence[Component] = ()) -> None:
         with QSignalBlocker(self):
-            self.setCurrentIndex(self._classes.index(type(value)))
+            self.setCurrentIndex(self._classes.index(type(value)) if value.moa_name else -1)
             if field := self.lineEdit():
                 field.setText(
-                    ", ".join(map(self._option.format, (value, *others))) if others else short_label(type(value))
+                    ", ".join(map(self._option.format, (value, *others)))
+                    if others or not value.moa_name
+                    else short_label(type(value))
                 )
                 field.setCursorPosition(0)
 

@@ -10,12 +10,13 @@ from PySide6.QtWidgets import QFileDialog
 from moapy.bridge.curves import is_header
 from moapy.core.errors import explain
 from moapy.experiments.exports import FORMATS, Shown
+from moapy.experiments.grid import Grid
 from moapy.experiments.store import CURVE_FILE
 from moapy.streams.files import STREAMS_BY_SUFFIX, FileStream, stream_for
 from moapy.tasks.evaluation_task import EvaluationTask
 from moapy.tasks.prequential import EvaluatePrequentialRegression
 from moapy.tasks.task import Task
-from moapy_gui.draft import Setting
+from moapy_gui.experimenter import EXPERIMENTER
 
 if TYPE_CHECKING:
     from moapy_gui.window import MainWindow
@@ -28,7 +29,7 @@ class FileActions(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window, self._editor = window, window.editor
-        self._following: tuple[str, Setting] | None = None
+        self._following: tuple[str, Grid] | None = None
         """While the target's kind is awaited: the tab that got the file, and the task that it had before."""
         window.open_button.clicked.connect(self.ask_and_open)
         window.plots.export_button.clicked.connect(self.ask_and_export)
@@ -40,16 +41,20 @@ class FileActions(QObject):
         files = self._window.settings.value("recent", [], list)
         return list(map(str, files)) if isinstance(files, list) else []
 
+    def note_recent(self, file: str) -> None:
+        self._window.settings.setValue("recent", list(dict.fromkeys([file, *self.recent()]))[:_MOST_RECENT])
+
+    def last_folder(self) -> str:
+        return next((str(Path(file).parent) for file in self.recent()), "")
+
     def ask_and_open(self) -> None:
         patterns = " ".join(f"*{suffix} *{suffix}.gz" for suffix in STREAMS_BY_SUFFIX)
-        folder = next((str(Path(file).parent) for file in self.recent()), "")
-        if path := QFileDialog.getOpenFileName(
-            self._window, "Open", folder, f"Data and curves ({patterns});;All files (*)"
-        )[0]:
+        kinds = f"Data, curves and experiments ({patterns} *.toml);;All files (*)"
+        if path := QFileDialog.getOpenFileName(self._window, "Open", self.last_folder(), kinds)[0]:
             self.open(path)
 
     def open(self, file: str) -> None:
-        """A curve that MOA wrote becomes a run, and any other file the task's stream."""
+        """A curve that MOA wrote becomes a run, a spec the experiment, and any other file the task's stream."""
         window, file = self._window, str(Path(file).absolute())
         try:
             with Path(file).open("rb") as opened:
@@ -57,15 +62,22 @@ class FileActions(QObject):
         except OSError as error:
             self._editor.say(explain(error))
             return
-        window.settings.setValue("recent", list(dict.fromkeys([file, *self.recent()]))[:_MOST_RECENT])
-        if header := next(filter(is_header, start.splitlines()[:200]), None):
+        self.note_recent(file)
+        if file.lower().endswith(".toml"):
+            window.specs.open(Path(file))
+        elif header := next(filter(is_header, start.splitlines()[:200]), None):
             window.switch_to(_REGRESSION if "absolute error" in header else _CLASSIFICATION)
             window.queue.add([file], CURVE_FILE, window.family)
             window.details.setCurrentWidget(window.table)
+        elif window.family == EXPERIMENTER:
+            window.specs.add_stream(stream_for(file))
         else:
             self._use(stream_for(file))
 
     def ask_and_export(self) -> None:
+        if self._window.family == EXPERIMENTER:
+            self._window.experimenter.export_button.click()
+            return
         filters = ";;".join(f"{kind.upper()} (*.{kind})" for kind in FORMATS)
         start = str(self._window.settings.value("exported", "curves.pdf"))
         dialog = QFileDialog(self._window, "Export the runs on show", str(Path(start).with_suffix("")), filters)
@@ -94,8 +106,8 @@ class FileActions(QObject):
 
     def _use(self, stream: FileStream) -> None:
         window, draft = self._window, self._editor.draft
-        self._following = window.family, draft.setting
-        draft.set(Setting(_on_file(draft.task, stream)))
+        self._following = window.family, draft.grid
+        draft.set(Grid(_on_file(draft.task, stream)))
         window.data.show_stream(stream, again=window.data.summary is not None)
         window.details.setCurrentWidget(window.data)
 
@@ -104,7 +116,7 @@ class FileActions(QObject):
         window, following, self._following = self._window, self._following, None
         if following and following[0] == window.family and (kind == "nominal") != (window.family == _CLASSIFICATION):
             family, stream = _CLASSIFICATION if kind == "nominal" else _REGRESSION, self._stream()
-            self._editor.draft.set(Setting(_on_file(window.drafts[family].task, stream)))
+            self._editor.draft.set(Grid(_on_file(window.drafts[family].task, stream)))
             window.drafts[following[0]] = following[1]
 
 

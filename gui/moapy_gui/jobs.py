@@ -9,6 +9,8 @@ from typing import Any
 import psutil
 from PySide6.QtCore import QDeadlineTimer, QObject, QProcess, QProcessEnvironment, QTimer
 
+from moapy.experiments.memory import KILLED
+
 Answer = Callable[[Any, str], None]
 """Takes a job's result, and the cause if it failed."""
 _SPARE_AFTER_MILLISECONDS = 300
@@ -19,10 +21,13 @@ class Job(QProcess):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.answer: Answer | None = None
+        self.on_news: Callable[[Any], None] = lambda news: None
         self.in_background = False
+        self._reply: dict[str, Any] | None = None
         environment = QProcessEnvironment.systemEnvironment()
         environment.insert("OPENBLAS_NUM_THREADS", "1")
         self.setProcessEnvironment(environment)
+        self.readyReadStandardOutput.connect(self._read)
         self.finished.connect(self._conclude)
         self.started.connect(self._give_way_to_the_window)
         self.start(sys.executable, ["-P", "-m", "moapy.experiments.worker"])
@@ -31,15 +36,23 @@ class Job(QProcess):
         with suppress(psutil.Error):
             psutil.Process(self.processId()).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
 
+    def _read(self) -> None:
+        while self.canReadLine():
+            with suppress(ValueError):
+                message = json.loads(bytes(self.readLine().data()))
+                if "news" in message:
+                    self.on_news(message["news"])
+                else:
+                    self._reply = message
+
     def _conclude(self) -> None:
-        try:
-            reply = json.loads(bytes(self.readAllStandardOutput().data()))
-        except ValueError:
+        self._read()
+        if self._reply is None:
             log = bytes(self.readAllStandardError().data()).decode(errors="replace").strip()
             crashed = self.exitStatus() == QProcess.ExitStatus.CrashExit or not log
-            reply = {"error": "its process was killed, perhaps for lack of memory" if crashed else log.splitlines()[-1]}
+            self._reply = {"error": KILLED if crashed else log.splitlines()[-1]}
         if self.answer:
-            self.answer(reply.get("result"), reply.get("error", ""))
+            self.answer(self._reply.get("result"), self._reply.get("error", ""))
 
 
 class Jobs(QObject):

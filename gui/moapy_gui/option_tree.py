@@ -6,11 +6,12 @@ from typing import Any
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
+from moapy.experiments.grid import OptionPath
 from moapy.options.component import Component
 from moapy.options.errors import TaskError
 from moapy.options.kinds import Option, Part
 from moapy.tasks.task import Task
-from moapy_gui.draft import Draft, Path
+from moapy_gui.draft import Draft
 from moapy_gui.editors import Editor, editor_for
 
 NAME, VALUE, RESET = range(3)
@@ -20,7 +21,7 @@ _OPEN_AT_FIRST = ("learner", "stream")
 class Row(QTreeWidgetItem):
     editor: Editor
 
-    def __init__(self, parent: QTreeWidgetItem, path: Path, option: Option[Any]) -> None:
+    def __init__(self, parent: QTreeWidgetItem, path: OptionPath, option: Option[Any]) -> None:
         super().__init__(parent, [option.name])
         self.path, self.option = path, option
         self.value: Any = None
@@ -46,7 +47,7 @@ class OptionTree(QTreeWidget):
         self.header().setMinimumSectionSize(20)
         self.header().setSectionResizeMode(VALUE, QHeaderView.ResizeMode.Stretch)
         self.setColumnWidth(RESET, 20)
-        self.rows: dict[Path, Row] = {}
+        self.rows: dict[OptionPath, Row] = {}
         self.focused: Row | None = None
         self._add_row(self.invisibleRootItem(), (), Part("task", "", Task, draft.task, "What to do."))
         self.currentItemChanged.connect(self._explain)
@@ -85,7 +86,7 @@ class OptionTree(QTreeWidget):
         if self._wanted:
             self.find(self._wanted)
 
-    def _add_row(self, parent: QTreeWidgetItem, path: Path, option: Option[Any]) -> None:
+    def _add_row(self, parent: QTreeWidgetItem, path: OptionPath, option: Option[Any]) -> None:
         row = self.rows[path] = Row(parent, path, option)
         row.editor = editor_for(option, partial(self._commit, row), typable=len(path) == 1)
         row.editor.setAccessibleName(option.name)
@@ -97,7 +98,7 @@ class OptionTree(QTreeWidget):
     def _show(self, row: Row, value: Any) -> None:
         """Rebuild only the parts whose class changed, so that focus and open branches stay."""
         rebuilt, row.value = type(row.value) is not type(value), value
-        others = self._draft.setting.sweeps.get(row.path, ())
+        others = self._draft.grid.sweeps.get(row.path, ())[1:]
         row.editor.show_value(value, others)
         changed = bool(row.path) and (value != self._default(row) or bool(others))
         font = self.font()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QMessageBox, QTableView
 
 from moapy.experiments.semi_supervised import error_reduction, percent_accepted, reference_of
 from moapy.experiments.store import CANCEL, CURVE_FILE, PAUSE, RUN, State
-from moapy.experiments.styles import count_text
+from moapy.experiments.styles import count_text, duration_text
 from moapy_gui.runs import Run, Runs
 from moapy_gui.theme import colour, error_colour, run_colour
 from moapy_gui.widgets import LEFT, RIGHT, ROOT, SHARE, BarDelegate, Index, plain_tip, quiet_table
@@ -138,14 +138,7 @@ def _progress(run: Run) -> str:
         if not (record.expected and record.speed):
             return f"{count_text(record.done, 3)} rows"
         seconds = max(record.expected - record.done, 0) / record.speed
-        left = (
-            f"{seconds:.0f} s"
-            if seconds < 100
-            else f"{seconds / 60:.0f} min"
-            if seconds < 6000
-            else f"{seconds / 3600:.1f} h"
-        )
-        return f"{min(record.done / record.expected, 1):.0%}, {left} left"
+        return f"{min(record.done / record.expected, 1):.0%}, {duration_text(seconds)} left"
     return (
         f"{record.state}, {count_text(record.done, 3)} rows"
         if record.done and record.state != State.FAILED

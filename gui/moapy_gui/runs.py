@@ -15,7 +15,7 @@ from moapy.options.errors import TaskError
 from moapy.tasks.monitor import CURVE, OVERALL, WINDOW
 from moapy.tasks.prequential import TestThenTrain
 from moapy.tasks.task import Task, parse_task
-from moapy_gui.naming import names_for
+from moapy_gui.run_names import names_for
 
 COLLECTION = "app"
 WINDOW_PANE, OVERALL_PANE = "Window", "Overall"

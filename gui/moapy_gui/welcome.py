@@ -1,22 +1,29 @@
 """What stands in the plot's place while there is no run to show."""
 
 from collections.abc import Sequence
+from typing import Protocol
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QCommandLinkButton, QFrame
 
-from moapy.experiments.examples import Example
 from moapy_gui.widgets import as_card, column, holding, plain_label, row
+
+
+class Offer(Protocol):
+    @property
+    def title(self) -> str: ...
+    @property
+    def description(self) -> str: ...
 
 
 class Welcome(QFrame):
     chosen = Signal(object)
 
-    def __init__(self, examples: Sequence[Example]) -> None:
+    def __init__(self, examples: Sequence[Offer], heading: str, other_ways: str) -> None:
         super().__init__()
         as_card(self)
-        title = plain_label("Start with an example")
+        title = plain_label(heading)
         font = title.font()
         font.setPointSizeF(font.pointSizeF() * 1.5)
         title.setFont(font)
@@ -27,7 +34,7 @@ class Welcome(QFrame):
             button.setCursor(Qt.CursorShape.PointingHandCursor)
             button.setFixedHeight(3 * self.fontMetrics().height() + 12)
             button.clicked.connect(lambda _=False, example=example: self.chosen.emit(example))
-        hint = plain_label("Or paste a MOA task above, or drop an ARFF, CSV or Parquet file on the window.", quiet=True)
+        hint = plain_label(other_ways, quiet=True)
         content = holding(inside := column(None, title, hint, *self.buttons.values(), None))
         inside.setSpacing(4)
         content.setMaximumWidth(48 * self.fontMetrics().height())

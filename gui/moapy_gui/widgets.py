@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPalette
+from PySide6.QtGui import QColor, QFont, QPainter, QPalette
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -103,6 +103,7 @@ class _Cells(QAbstractTableModel):
         self.headings: Sequence[str] = ()
         self.side: Sequence[str] = ()
         self.rows, self.left_aligned = 0, 0
+        self.strong: set[tuple[int, int]] = set()
         self.text: Callable[[int, int], str] = lambda row, column: ""
         self.share: Callable[[int, int], float] | None = None
 
@@ -117,6 +118,9 @@ class _Cells(QAbstractTableModel):
             return self.text(index.row(), index.column())
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return LEFT if index.column() < self.left_aligned else RIGHT
+        if role == Qt.ItemDataRole.FontRole and (index.row(), index.column()) in self.strong:
+            (font := QFont()).setBold(True)
+            return font
         return self.share(index.row(), index.column()) if role == SHARE and self.share else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
@@ -144,7 +148,7 @@ class TextTable(QTableView):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.cells = _Cells()
+        self.cells, self.widest = _Cells(), 280
         self.setModel(self.cells)
         self.setItemDelegate(BarDelegate(self))
         self.setAlternatingRowColors(True)
@@ -169,4 +173,10 @@ class TextTable(QTableView):
         self.verticalHeader().setVisible(bool(side))
         for i, heading in enumerate(() if same else headings):
             texts = [heading, *(text(row, i) for row in range(min(rows, 12 if len(headings) < 50 else 1)))]
-            self.setColumnWidth(i, min(max(map(self.fontMetrics().horizontalAdvance, texts)) + 22, 280))
+            self.setColumnWidth(
+                i,
+                min(
+                    max(map(self.fontMetrics().horizontalAdvance, texts)) * (8 + bool(cells.strong)) // 8 + 22,
+                    self.widest,
+                ),
+            )

@@ -7,13 +7,14 @@ from PySide6.QtCore import QByteArray, QSettings, QSignalBlocker, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QPushButton, QSplitter, QStackedWidget, QTabBar, QTabWidget
 
-from moapy.experiments.examples import examples, starting_tasks
-from moapy.experiments.store import Store
+from moapy.experiments.examples import examples, starting_spec, starting_tasks
+from moapy.experiments.grid import Grid
+from moapy.experiments.store import Store, default_store
 from moapy.tasks.evaluation_task import EvaluationTask
 from moapy.tasks.semi_supervised import EvaluatePrequentialSemiSupervised
 from moapy_gui.data_view import DataView
-from moapy_gui.draft import Setting
 from moapy_gui.editor import Editor
+from moapy_gui.experimenter import EXPERIMENTER, Experimenter
 from moapy_gui.file_actions import FileActions
 from moapy_gui.jobs import Jobs
 from moapy_gui.menus import add_menus
@@ -23,9 +24,12 @@ from moapy_gui.run_details import ConfusionDetail, CurveDetail, Detail, ModelDet
 from moapy_gui.run_queue import RunQueue
 from moapy_gui.run_table import RunTable
 from moapy_gui.runs import Runs
+from moapy_gui.spec_actions import SpecActions
 from moapy_gui.theme import apply_theme
 from moapy_gui.welcome import Welcome
 from moapy_gui.widgets import column, holding, named, row
+
+_WAYS_TO_START = "Or paste a MOA task above, or drop an ARFF, CSV or Parquet file on the window."
 
 
 class MainWindow(QMainWindow):
@@ -35,23 +39,26 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.setWindowTitle("moapy")
         self.setAcceptDrops(True)
-        self.store = Store(folder / "runs.sqlite")
+        self.store = Store(default_store(folder))
         self.store.leave_upkeep_to_others()
         self.settings = QSettings(str(folder / "app.ini"), QSettings.Format.IniFormat, self)
         apply_theme(str(self.settings.value("theme", "System")))
-        self.drafts = {family: Setting(task) for family, task in starting_tasks().items()}
+        self.drafts = {family: Grid(task) for family, task in starting_tasks().items()}
+        self.drafts[EXPERIMENTER] = starting_spec().grid
         self.families, self.examples = list(self.drafts), examples()
         self.jobs, self.runs = Jobs(self), Runs(self, self.store)
         self.queue = RunQueue(self, self.runs, self.jobs, folder / "windows")
         self.tabs, self.open_button = named(QTabBar(drawBase=False), "Kind of learning"), QPushButton("Open file…")
         self.editor = Editor(self, self.drafts[self.families[0]].task)
-        self.welcome, self.plots, self.stage = Welcome(self.examples), Plots(self.runs), QStackedWidget()
+        self.welcome = Welcome(self.examples, "Start with an example", _WAYS_TO_START)
+        self.plots, self.stage, self.right_side = Plots(self.runs), QStackedWidget(), QStackedWidget()
+        self.experimenter = Experimenter(self.editor, self.jobs, str(self.store.path))
         self.table, self.data, self.details = RunTable(self.runs), DataView(self.jobs), QTabWidget()
         self.curve, self.model, self.confusion = (
             view(self.store) for view in (CurveDetail, ModelDetail, ConfusionDetail)
         )
         self.splitters = {"columns": QSplitter(), "rows": QSplitter(Qt.Orientation.Vertical)}
-        self.files, self.running = FileActions(self), RunActions(self)
+        self.files, self.running, self.specs = FileActions(self), RunActions(self), SpecActions(self)
         self._lay_out()
         self._connect()
         add_menus(self)
@@ -77,15 +84,18 @@ class MainWindow(QMainWindow):
     def switch_to(self, family: str) -> None:
         """Change the tab, and take up the task that it had."""
         if family != self.family and family in self.drafts:
-            self.editor.draft.set(self.drafts[family])
+            self.editor.draft.turn_to(self.drafts[family], for_experiment=family == EXPERIMENTER)
+            if family == EXPERIMENTER:
+                self.specs.resume()
 
     def show_family(self, family: str) -> None:
         """Change the tab, and leave the editor as it is."""
-        task = starting_tasks()[family]
+        task = starting_tasks().get(family)
         headline = task.headline if isinstance(task, EvaluationTask) else ""
         semi_supervised = family == EvaluatePrequentialSemiSupervised.family
         with QSignalBlocker(self.tabs):
             self.tabs.setCurrentIndex(self.families.index(family))
+        self.right_side.setCurrentIndex(int(family == EXPERIMENTER))
         self.editor.compare_button.setVisible(semi_supervised)
         self.details.setTabVisible(self.details.indexOf(self.confusion), family == EvaluationTask.family)
         self.table.show_family(headline, semi_supervised=semi_supervised)
@@ -115,11 +125,12 @@ class MainWindow(QMainWindow):
             self.settings.sync()
             for part in (self.runs, self.jobs, self.queue, self.store):
                 part.close()
+            self.experimenter.tidy_up()
 
     def _may_stop_runs(self) -> bool:
-        question = "Some runs have not ended. Stop them and quit? Their curves so far are kept."
+        question = "Some runs have not ended. Stop them and quit? Their results so far are kept."
         return (
-            not self.queue.unfinished()
+            not (self.queue.unfinished() or self.experimenter.running)
             or QMessageBox.question(self, "Quit", question) == QMessageBox.StandardButton.Yes
         )
 
@@ -141,7 +152,9 @@ class MainWindow(QMainWindow):
         self.details.setDocumentMode(True)
         self.details.setAccessibleName("Details")
         columns, rows = self.splitters.values()
-        for splitter, first, second in ((rows, self.stage, self.details), (columns, self.editor.side, rows)):
+        self.right_side.addWidget(rows)
+        self.right_side.addWidget(self.experimenter)
+        for splitter, first, second in ((rows, self.stage, self.details), (columns, self.editor.side, self.right_side)):
             splitter.addWidget(first)
             splitter.addWidget(second)
             splitter.setHandleWidth(8)
@@ -174,9 +187,11 @@ class MainWindow(QMainWindow):
                 restore(state)
 
     def _follow_draft(self, typed: bool) -> None:
-        setting = self.editor.draft.setting
-        if family := setting.task.family:
-            self.drafts[family] = setting
+        grid = self.editor.draft.grid
+        if self.editor.draft.for_experiment:
+            self.experimenter.describe()
+        if family := EXPERIMENTER if self.editor.draft.for_experiment else grid.task.family:
+            self.drafts[family] = grid
             if family != self.family:
                 self.show_family(family)
         if not typed:

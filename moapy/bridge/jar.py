@@ -30,6 +30,19 @@ class MoaFailure(MoapyError):
     """MOA could not be started, or failed."""
 
 
+class NoJar(MoaFailure):
+    pass
+
+
+def find_jar(jar: str | None = None) -> Path:
+    """Use the given jar, the one in MOA_JAR, or capymoa's."""
+    if not (jar := jar or os.environ.get("MOA_JAR") or _capymoa_jar()):
+        raise NoJar("no MOA jar was found: give --moa-jar FILE, set MOA_JAR, or install capymoa")
+    if not path_of(jar).is_file():
+        raise NoJar(f"the MOA jar {jar} does not exist")
+    return path_of(jar).resolve()
+
+
 @dataclass(frozen=True)
 class Moa:
     java: str
@@ -37,15 +50,10 @@ class Moa:
 
     @classmethod
     def find(cls, jar: str | None = None) -> Self:
-        """Use the given jar, the one in MOA_JAR, or capymoa's."""
-        if not (jar := jar or os.environ.get("MOA_JAR") or _capymoa_jar()):
-            raise MoaFailure("no MOA jar was found: give --moa-jar FILE, set MOA_JAR, or install capymoa")
-        if not path_of(jar).is_file():
-            raise MoaFailure(f"the MOA jar {jar} does not exist")
-        home = os.environ.get("JAVA_HOME")
+        path, home = find_jar(jar), os.environ.get("JAVA_HOME")
         if not (java := (home and shutil.which("java", path=Path(home, "bin"))) or shutil.which("java")):
             raise MoaFailure("MOA needs Java, and there is no java on PATH or in JAVA_HOME")
-        return cls(java, path_of(jar).resolve())
+        return cls(java, path)
 
     def command(self, task: str) -> list[str]:
         """Without -S, MOA looks only once a second whether the task has ended."""

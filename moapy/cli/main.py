@@ -9,14 +9,19 @@ from importlib import import_module
 from moapy import __version__
 from moapy.core.errors import USER_ERRORS, explain
 from moapy.options.errors import TaskError
+from moapy.options.kinds import path_of
 
 _INTERRUPTED = 130
+_MOST_COUNTED = 1000
+_NEEDED = {"TASK": "a task", "SPEC.toml": "a spec file", "NAME": "a name: perceptron or semi-supervised"}
 _COMMANDS = {
     "run": ("running", "TASK", "Run a MOA task string, and print its result."),
     "verify": ("running", "TASK", "Run a task on moapy and on MOA, and compare the results."),
     "check": ("catalogue", "TASK", "Parse a task, and print its canonical string."),
     "list": ("catalogue", "[WORD]", "List the components, or those whose name or role has this word."),
     "help": ("catalogue", "[NAME]", "Show a component's options."),
+    "experiment": ("experiments", "SPEC.toml", "Run a grid of tasks, and write a report that compares them."),
+    "study": ("experiments", "NAME", "Reproduce a paper: perceptron or semi-supervised."),
     "gui": ("gui", "[TASK or FILE]", "Open the desktop app."),
 }
 _EXAMPLE = 'example:\n  moapy run "EvaluatePrequential -l trees.HoeffdingTree -i 1000000"'
@@ -44,8 +49,34 @@ def _parser() -> argparse.ArgumentParser:
             command.add_argument("--show-model", action="store_true", help="print the learned model after the curve")
         if name in ("run", "verify"):
             command.add_argument("--threads", type=int, metavar="N", help="default: one for each core")
+        if name in ("run", "verify", "experiment"):
             command.add_argument("--moa-jar", metavar="FILE", help="default: $MOA_JAR, or capymoa's")
+        if name in ("experiment", "study"):
+            _add_experiment_options(command, name)
     return parser
+
+
+def _add_experiment_options(command: argparse.ArgumentParser, name: str) -> None:
+    if name == "study":
+        command.add_argument("--data", type=path_of, metavar="DIR", help="has the data sets; default: two generated")
+        command.add_argument("--quick", action="store_true", help="a part of the grid, on fewer rows")
+        command.add_argument("--only", metavar="NAMES", help="just these data sets, with commas between")
+        command.add_argument("--seeds", type=_count, metavar="N", help="default: 10; 6 if quick, 4 on a wide set")
+    else:
+        command.add_argument("--engine", choices=("moapy", "moa"), help="default: the spec's")
+    command.add_argument("--out", type=path_of, metavar="DIR", help="where the report goes; default: NAME-report")
+    command.add_argument(
+        "--store", type=path_of, metavar="FILE", help="where results are kept; default: with the app's"
+    )
+    where = command.add_mutually_exclusive_group()
+    where.add_argument("--jobs", type=_count, metavar="N", help="runs at once; default: one for each core")
+    where.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+
+
+def _count(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= _MOST_COUNTED):
+        raise argparse.ArgumentTypeError(f"takes a whole number from 1 to {_MOST_COUNTED}")
+    return int(text)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -58,8 +89,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     module, wanted, _ = _COMMANDS[options.command]
     if words == ["-h"]:
         parser.parse_args([options.command, "--help"])
-    if (words and words[0].startswith("--")) or (wanted == "TASK" and not words):
-        parser.error(f"{options.command} has no option {words[0]}" if words else f"{options.command} needs a task")
+    if unknown := [word for word in (words if module == "experiments" else words[:1]) if word.startswith("--")]:
+        parser.error(f"{options.command} has no option {unknown[0]}")
+    if wanted in _NEEDED and not words:
+        parser.error(f"{options.command} needs {_NEEDED[wanted]}")
     try:
         text = sys.stdin.read() if words == ["-"] else " ".join(words)
         status: int = getattr(import_module(f"moapy.cli.{module}"), f"{options.command}_command")(text, options)

@@ -25,7 +25,7 @@ _WEIGHT, _TARGET, _ERROR, _SQUARE, _SPREAD, _SPREAD_SQUARE, _RELATIVE, _RELATIVE
 
 
 class RegressionEvaluator(Evaluator, role="regression evaluator"):
-    beyond_moa = (MEAN_RELATIVE_ERROR, "zero targets skipped", "missing targets skipped")
+    beyond_moa: tuple[str, ...] = (MEAN_RELATIVE_ERROR, "zero targets skipped", "missing targets skipped")
 
     def counterpart(self) -> Evaluator:
         return WindowRegressionPerformanceEvaluator() if self.overall else BasicRegressionPerformanceEvaluator()

@@ -1,11 +1,19 @@
 """Tasks to start from, and sets of them that show something in one click."""
 
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from moapy.experiments.semi_supervised import comparison
+from moapy.experiments.spec import Spec
+from moapy.experiments.spec_file import parse_spec
+from moapy.options.errors import TaskError
+from moapy.options.registry import find
 from moapy.streams.files import ArffFileStream
 from moapy.streams.samples import sample_path
+from moapy.tasks.evaluation_task import EvaluationTask
+from moapy.tasks.prequential import EvaluatePrequentialRegression
 from moapy.tasks.task import Task, parse_task
 
 _RBF = "-s generators.RandomRBFGenerator"
@@ -14,6 +22,13 @@ _STARTS = (
     "EvaluatePrequentialRegression -l rules.AMRulesRegressor -s generators.FriedmanGenerator -i 500000",
     "EvaluatePrequentialSemiSupervised -l (semisupervised.CoTrainingRegressor -t 0.05) -i 40000 -z 80",
 )
+_SPEC = """
+task = "EvaluateInterleavedTestThenTrain -i 200000 -f 5000"
+learners = ["trees.HoeffdingTree", "bayes.NaiveBayes"]
+streams = ["generators.RandomRBFGenerator", "generators.RandomTreeGenerator", "generators.RandomRBFGenerator -c 6"]
+seeds = 5
+options = { "learner.gracePeriod" = [50, 400], "learner.tieThreshold" = [0.02, 0.05, 0.2] }
+"""
 
 
 class Example(NamedTuple):
@@ -26,6 +41,19 @@ class Example(NamedTuple):
 def starting_tasks() -> dict[str, Task]:
     """Return a task for each family."""
     return {task.family: task for task in map(parse_task, _STARTS)}
+
+
+@cache
+def starting_spec() -> Spec:
+    return parse_spec(_SPEC, Path())
+
+
+def family_of(text: str) -> str:
+    """Return the family of any task, also of one that only MOA can run."""
+    name = text.partition(" ")[0]
+    with suppress(TaskError):
+        return find(name, Task).family or EvaluationTask.family
+    return EvaluatePrequentialRegression.family if "Regression" in name else EvaluationTask.family
 
 
 def examples() -> list[Example]:

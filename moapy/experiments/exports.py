@@ -1,6 +1,5 @@
 """Stored runs as a figure or a table."""
 
-import re
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
@@ -9,6 +8,8 @@ from typing import NamedTuple
 from moapy.core.errors import MoapyError
 from moapy.core.files import whole_file
 from moapy.evaluation.curve import Curve, csv_line, csv_rows
+from moapy.experiments.reports.document import Line, Lines
+from moapy.experiments.reports.markup import spreadsheet_text
 from moapy.experiments.store import Store
 from moapy.tasks.monitor import CURVE
 
@@ -31,32 +32,27 @@ def export(store: Store, runs: Sequence[Shown], path: Path, column: str, *, log:
     if path.suffix.lower() == ".csv":
         _save_table(path, {shown.name: store.curve(shown.run, CURVE) for shown in runs})
         return
-    figures = import_module("moapy.experiments.figures")
-    panels: dict[str, list[object]] = {}
+    panels: dict[str, list[Line]] = {}
     for shown in runs:
         for title, series in shown.series.items():
             if column in (curve := store.curve(shown.run, series)).names:
-                panels.setdefault(title, []).append(
-                    figures.Line(shown.name, shown.style, curve.values[:, 0], curve[column])
-                )
+                panels.setdefault(title, []).append(Line(shown.name, shown.style, curve.values[:, 0], curve[column]))
     if not panels:
         raise MoapyError(f"no run that is shown has the column '{column}'")
-    figures.save_figure(path, dict(sorted(panels.items(), key=lambda panel: panel[0] == "Overall")), column, log=log)
+    chart = Lines(
+        dict(sorted(panels.items(), key=lambda panel: panel[0] == "Overall")), column, log=log, same_scale=True
+    )
+    import_module("moapy.experiments.reports.figures").save_figure(chart, path)
 
 
 def _save_table(path: Path, curves: dict[str, Curve]) -> None:
     names = list(dict.fromkeys(name for curve in curves.values() for name in curve.names))
     with whole_file(path) as file:
-        file.write(csv_line(["run", *map(_as_text, names)]))
+        file.write(csv_line(["run", *map(spreadsheet_text, names)]))
         for run, curve in curves.items():
             aligned = Curve(names)
             aligned.extend(curve.names, curve.values)
-            prefix = csv_line([_as_text(run), ""]).rstrip(b"\n")
+            prefix = csv_line([spreadsheet_text(run), ""]).rstrip(b"\n")
             file.writelines(
                 prefix + line for line in csv_rows(aligned.values).replace(b"?", b"").splitlines(keepends=True)
             )
-
-
-def _as_text(cell: str) -> str:
-    """Keep a spreadsheet from taking it for a formula."""
-    return f"'{cell}" if re.match(r"\s*[-=+@]|[\t\r]", cell) else cell

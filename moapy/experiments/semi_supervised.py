@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
+from moapy.core.arrays import Floats
 from moapy.evaluation.regression import MEAN_RELATIVE_ERROR
 from moapy.learners.semisupervised.co_training import CoTrainingRegressor
 from moapy.learners.semisupervised.self_training import SelfTrainingRegressor
@@ -35,7 +38,12 @@ def reference_of(task: Task) -> Task | None:
 def error_reduction(scores: Scores, reference: Scores) -> float | None:
     """Return the MRER in percent. Unlike the paper's, which is the best of a grid, it is negative for a loss."""
     before, after = reference.get(MEAN_RELATIVE_ERROR), scores.get(MEAN_RELATIVE_ERROR)
-    return 100 * (before - after) / before if before and after is not None else None
+    return float(reduction(before, after)) if before and after is not None else None
+
+
+def reduction(before: Floats | float, after: Floats | float) -> Floats:
+    """Return by how many percent an error fell."""
+    return 100 * np.subtract(before, after) / np.where(before, before, np.nan)
 
 
 def percent_accepted(scores: Scores) -> float | None:

@@ -91,6 +91,10 @@ def data_folder() -> Path:
     return Path(os.environ.get("MOAPY_DATA") or platformdirs.user_data_path("moapy", appauthor=False))
 
 
+def default_store(folder: Path | None = None) -> Path:
+    return (folder or data_folder()) / "runs.sqlite"
+
+
 class Store:
     def __init__(self, path: Path) -> None:
         self.path = path

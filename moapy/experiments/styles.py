@@ -15,3 +15,9 @@ def count_text(count: float, digits: int = 6) -> str:
         if abs(count) >= size * 0.9995:
             return f"{count / size:.{digits}g}{letter}"
     return f"{count:.{digits}g}"
+
+
+def duration_text(seconds: float) -> str:
+    if seconds < 100:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"

@@ -1,7 +1,7 @@
 """A process that does one job for the app, where neither compiling nor a crash can reach the window.
 
-It loads the compiler, reads the job as a line of JSON, and prints the answer as another. The end of its input
-means that the window is gone.
+It loads the compiler, reads the job as a line of JSON, and prints any news and then the answer as others. The
+end of its input means that the window is gone.
 """
 
 import json
@@ -23,12 +23,11 @@ from moapy.experiments.engines import carry_out
 from moapy.experiments.examples import examples
 from moapy.experiments.exports import Shown, export
 from moapy.experiments.file_summary import summarise
+from moapy.experiments.memory import fail_before_the_machine_does
 from moapy.experiments.store import MOAPY, Store
 from moapy.options.parser import parse
 from moapy.streams.files import FileStream
 from moapy.tasks.monitor import Monitor
-
-_SHARE_OF_MEMORY = 0.8
 
 
 class _Rehearsal(Monitor):
@@ -37,18 +36,9 @@ class _Rehearsal(Monitor):
 
 def _run(abandoned: threading.Event, store: str, run: int, engine: str, moa_jar: str) -> None:
     if engine == MOAPY:
-        _fail_before_the_machine_does()
+        fail_before_the_machine_does()
     with closing(Store(Path(store))) as opened:
         carry_out(opened, run, abandoned.is_set, moa_jar)
-
-
-def _fail_before_the_machine_does() -> None:
-    """Where the system allows it, cap this process's memory, and make it the first to be killed for lack of any."""
-    if sys.platform == "linux":
-        with suppress(OSError, ValueError):
-            Path("/proc/self/oom_score_adj").write_text("1000")
-            process, most = psutil.Process(), int(psutil.virtual_memory().total * _SHARE_OF_MEMORY)
-            process.rlimit(psutil.RLIMIT_DATA, (most, process.rlimit(psutil.RLIMIT_DATA)[1]))
 
 
 def _warm_up(abandoned: threading.Event) -> None:
@@ -69,7 +59,23 @@ def _export(abandoned: threading.Event, store: str, runs: list[Any], path: str, 
         export(opened, [Shown(*run) for run in runs], Path(path), column, log=log)
 
 
-_JOBS: dict[str, Callable[..., object]] = {"run": _run, "warm up": _warm_up, "summarise": _summarise, "export": _export}
+def _experiment(abandoned: threading.Event, **details: Any) -> object:
+    view = import_module("moapy.experiments.app_jobs").experiment_view
+    return view(abandoned.is_set, lambda news: _say({"news": news}), **details)
+
+
+def _say(message: object) -> None:
+    with suppress(OSError):
+        print(json.dumps(message), flush=True)
+
+
+_JOBS: dict[str, Callable[..., object]] = {
+    "run": _run,
+    "warm up": _warm_up,
+    "summarise": _summarise,
+    "export": _export,
+    "experiment": _experiment,
+}
 
 
 def _notice_end_of_input(abandoned: threading.Event) -> None:
@@ -89,8 +95,7 @@ def main() -> None:
         answer = {"result": _JOBS[kind](abandoned, **details)}
     except (*USER_ERRORS, sqlite3.Error) as error:
         answer = {"error": explain(error)}
-    with suppress(OSError):
-        print(json.dumps(answer), flush=True)
+    _say(answer)
 
 
 if __name__ == "__main__":

@@ -53,7 +53,10 @@ class EvaluatePrequentialSemiSupervised(EvaluatePrequentialRegression, name="Eva
         return (*super().last_columns(), UNLABELLED, UNLABELLED_USED)
 
     def driver(self, header: Header, workers: Workers) -> Driver:
-        return _Hiding(super().driver(header, workers), self.unlabelled_percent / 100, self.seed)
+        return self.hiding(super().driver(header, workers))
+
+    def hiding(self, driver: Driver) -> Driver:
+        return _Hiding(driver, self.unlabelled_percent / 100, self.seed)
 
     def warm_up(self, loop: Loop) -> None:
         rows = self.fitted_stream().count_rows(self.row_limit()) if self.warm_up_percent else 0

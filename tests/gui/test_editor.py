@@ -1,11 +1,11 @@
 import pytest
 from PySide6.QtCore import Qt
 
+from moapy.experiments.grid import Grid, value_at
 from moapy.options.component import Component
 from moapy.options.kinds import Choice, Flag, Float, Int, ListOf, Part
 from moapy.options.registry import components
 from moapy.tasks.task import Task, parse_task
-from moapy_gui.draft import Setting, value_at
 from moapy_gui.editors import short_label
 from moapy_gui.option_tree import RESET
 from tests.gui.user import CONTROL
@@ -54,12 +54,12 @@ def change(user, editor, option, old):
 def test_each_option_of_each_panel_comes_back_through_the_bar(user, kind):
     task, path = places()[kind]
     for option in (option for option in kind.options if option.in_panel):
-        user.editor.draft.set(Setting(task))
+        user.editor.draft.set(Grid(task))
         own = (*path, option.keyword)
         new = change(user, user.editor.tree.editor(*own), option, value_at(task, own))
         edited, text = user.editor.draft.task, user.task
         assert (type(value_at(edited, own)) if isinstance(new, type) else value_at(edited, own)) == new
-        user.editor.draft.set(Setting(task))
+        user.editor.draft.set(Grid(task))
         user.paste(text)
         assert user.editor.draft.task == edited == parse_task(text)
     user.paste(str(task))

@@ -75,6 +75,9 @@ class CoTraining(Model):
         self.largest_target, self.used = 0.0, 0
         self.own_votes, self.measured = np.empty(1), np.empty((2, measurements))
 
+    def set_threshold(self, threshold: float) -> None:
+        self.threshold = threshold
+
     def both(self, x: Floats, y: float, weight: float, votes: Floats) -> tuple[float, float]:
         """Vote, train both on y unless the weight is 0, and return their two predictions."""
         first, second = self.first.test_then_train(x, y, weight), self.second.test_then_train(x, y, weight)

@@ -1,12 +1,11 @@
-"""Naming runs by what differs between them."""
+"""Naming tasks by what differs between them."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import PurePath
 
-from moapy.experiments.store import CURVE_FILE, MOA, Record
 from moapy.options.component import Component
 from moapy.options.kinds import File, Flag, Part
 from moapy.tasks.task import Task
@@ -15,29 +14,27 @@ _Path = tuple[str, ...]
 _NOISE = re.compile(r"(Classification|Regression)?PerformanceEvaluator$|(?<=\w)(Generator|Regressor)$|^\w+FileStream$")
 
 
-def names_for(runs: Sequence[tuple[Record, Task | None]]) -> list[str]:
-    """Give each run's learner, and then its settings that are not the same in all the runs that have them."""
-    settings = [_all_settings(task) if task else {} for _, task in runs]
+def names_of(tasks: Sequence[Task], lead: str) -> list[str]:
+    """Give the part that `lead` names, and then the settings that are not the same in all the tasks that have them."""
+    settings = [_all_settings(task) for task in tasks]
     values: dict[_Path, set[str]] = {}
     for own in settings:
         for path, text in own.items():
             values.setdefault(path, set()).add(text)
-    names, seen = [], Counter[str]()
-    for (record, _), own in zip(runs, settings, strict=True):
-        first = ("learner",) if ("learner",) in own else ()
-        differing = (text for path, text in own.items() if path != first and text and len(values[path]) > 1)
-        name = " ".join([own[first], *differing]) if own else _from_text(record)
-        name = record.name or name + " on MOA" * (record.engine == MOA)
-        seen[name] += 1
-        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    names = []
+    for own in settings:
+        first: list[_Path] = [path for path in ((lead,), (lead, "file")) if path in own] or [()]
+        differing = [path for path in own if path not in first and len(values[path]) > 1]
+        names.append(" ".join(filter(None, (own[path] for path in first + differing))))
     return names
 
 
-def _from_text(record: Record) -> str:
-    if record.engine == CURVE_FILE:
-        return PurePath(record.task).name
-    learner = re.search(r"\s-l\s+\(?(?:\w+\.)*(\w+)", record.task)
-    return learner[1] if learner else record.task.partition(" ")[0]
+def numbered_apart(names: Iterable[str]) -> list[str]:
+    seen, apart = Counter[str](), []
+    for name in names:
+        seen[name] += 1
+        apart.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return apart
 
 
 @lru_cache(maxsize=4096)
@@ -47,6 +44,9 @@ def _all_settings(task: Task) -> dict[_Path, str]:
 
 def _settings(component: Component, path: _Path) -> Iterator[tuple[_Path, str]]:
     name = type(component).__name__
+    if not component.moa_name:
+        yield path, str(component)
+        return
     yield path, _NOISE.sub("", name)
     for option in component.options:
         value = component.values[option.keyword]

@@ -1,0 +1,80 @@
+"""What experiments and studies share: a list of runs, and a report on them."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+
+from moapy.bridge.jar import find_jar
+from moapy.core.errors import MoapyError
+from moapy.core.files import whole_file
+from moapy.experiments.execution.conductor import Conductor, Progress
+from moapy.experiments.execution.executor import Executor
+from moapy.experiments.execution.processes import Processes
+from moapy.experiments.execution.results import Results
+from moapy.experiments.execution.trial import Trial
+from moapy.experiments.reports.document import PICTURE_DPI, Figure, Report, Table
+from moapy.experiments.reports.markup import latex, markdown
+from moapy.experiments.store import MOA
+from moapy.formats.text import encode
+
+_MOST_CAUSES = 20
+
+
+class Plan(ABC):
+    runs: Sequence[tuple[Mapping[str, object], Trial]]
+    """In the order to run them, each with the cells that say which one it is."""
+
+    @abstractmethod
+    def findings(self, results: Results) -> Report:
+        """Some results may be missing."""
+
+    def carry_out(
+        self,
+        results: Results,
+        watch: Callable[[Progress], object],
+        *,
+        processes: int | None = None,
+        scheduler: str | None = None,
+        moa_jar: str | None = None,
+    ) -> None:
+        conductor = self.look_up(results, moa_jar)
+        with closing(_cluster(scheduler) if scheduler else Processes(processes)) as executor:
+            conductor.run(executor, watch)
+
+    def look_up(self, results: Results, moa_jar: str | None = None) -> Conductor:
+        """Find the results that are stored, and return what can get the rest."""
+        trials = [trial for _, trial in self.runs]
+        return Conductor(trials, results, find_jar(moa_jar) if any(trial.engine == MOA for trial in trials) else None)
+
+    def report(self, results: Results) -> Report:
+        report = self.findings(results)
+        if not results.failures:
+            return report
+        examples = {cause: trial for trial, cause in reversed(results.failures.items())}
+        counts = Counter(results.failures.values()).most_common(_MOST_CAUSES)
+        rows = [(cause, str(examples[cause].task), f"{count:,}") for cause, count in counts]
+        table = Table(
+            "These runs failed, and are tried again at the next start.", ("cause", "first task", "runs"), rows, 2
+        )
+        return replace(report, sections={**report.sections, "Failures": [table]})
+
+    def write(self, folder: Path, report: Report, results: Results) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        import_module("moapy.experiments.reports.tidy").write_tables(folder, self.runs, results)
+        for block in (block for blocks in report.sections.values() for block in blocks if isinstance(block, Figure)):
+            paths = (folder / f"{block.file_name}.{kind}" for kind in ("png", "pdf"))
+            import_module("moapy.experiments.reports.figures").save_figure(block.chart, *paths, dpi=PICTURE_DPI)
+        for name, text in {"tables.tex": latex(report), "report.md": markdown(report)}.items():
+            with whole_file(folder / name) as file:
+                file.write(encode(text))
+
+
+def _cluster(address: str) -> Executor:
+    try:
+        return import_module("moapy.experiments.execution.cluster").Cluster(address)
+    except ModuleNotFoundError:
+        raise MoapyError("a cluster needs Dask: pip install 'dask[distributed]'") from None

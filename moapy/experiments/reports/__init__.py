@@ -1,0 +1,1 @@
+"""From results to tables, statistics and figures. Nothing here needs a screen."""

@@ -1,0 +1,165 @@
+"""The report on methods by problems: scores, curves, heat maps, and ranks."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import reduce
+from importlib import import_module
+from itertools import combinations, islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from moapy.core.arrays import Floats
+from moapy.evaluation.curve import Curve
+from moapy.experiments.execution.trial import Trial
+from moapy.experiments.reports.document import Block, Figure, HeatMaps, Line, Lines, Table, decimals_for, number_text
+
+_MOST_PANELS, _MOST_LINES, _MOST_POINTS, _MOST_HEAT_MAPS, _MOST_TICKS = 12, 14, 2000, 3, 50
+_METHODS_ACROSS = 5
+_PARTS = ("stream", "learner")
+
+
+class Entry(NamedTuple):
+    method: str
+    problem: str
+    factors: Mapping[str, Any]
+    trials: Mapping[int, Trial]
+
+
+class Comparison:
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        score: Callable[[Trial], float],
+        curve: Callable[[Trial], Curve],
+        measure: str,
+        what: str,
+        *,
+        lower_is_better: bool,
+    ) -> None:
+        """`what` says what a score is."""
+        self._entries, self._curve, self._measure, self._what = entries, curve, measure, what
+        self._sign = -1.0 if lower_is_better else 1.0
+        self._methods, self._problems = _distinct(e.method for e in entries), _distinct(e.problem for e in entries)
+        self._scores = {(e.problem, e.method): {seed: score(t) for seed, t in e.trials.items()} for e in entries}
+        self._summaries = {key: _summary(scores.values()) for key, scores in self._scores.items()}
+        self._means = np.array([[self._summary(p, m)[0] for m in self._methods] for p in self._problems])
+
+    def table(self) -> Table:
+        cells, best = [], []
+        for row, (problem, means) in enumerate(zip(self._problems, self._means, strict=True)):
+            finite = means[np.isfinite(means)]
+            decimals = decimals_for(float(np.median(np.abs(finite))) if len(finite) else 0.0)
+            cells.append([self._cell(problem, method, decimals) for method in self._methods])
+            if len(finite) > 1:
+                best += [(row, int(i)) for i in np.flatnonzero(means * self._sign == (finite * self._sign).max())]
+        down, across, corner = self._problems, self._methods, "stream"
+        if len(across) > max(len(down), _METHODS_ACROSS):
+            down, across, corner = across, down, "learner"
+            cells, best = [list(column) for column in zip(*cells, strict=True)], [pair[::-1] for pair in best]
+        seeds = sorted({len(entry.trials) for entry in self._entries})
+        caption = f"{self._what}. {'Lower' if self._sign < 0 else 'Higher'} is better."
+        caption += f" Mean ± standard deviation over {seeds[-1]} seeds." * (seeds[-1] > 1)
+        caption += " A task that no seed changes is run once." * (len(seeds) > 1)
+        rows = [[name, *row] for name, row in zip(down, cells, strict=True)]
+        return Table(caption, [corner, *across], rows, best=[(row, column + 1) for row, column in best])
+
+    def sections(self) -> dict[str, list[Block]]:
+        sections: dict[str, list[Block]] = {"Table": [self.table()]}
+        if np.isfinite(self._means).any():
+            sections |= {"Curves": self._curves(), "Heat map": self._heat_maps(), "Ranks": self._ranks()}
+        return {title: blocks for title, blocks in sections.items() if blocks}
+
+    def _summary(self, problem: str, method: str) -> tuple[float, float, int]:
+        return self._summaries.get((problem, method), (math.nan, math.nan, 0))
+
+    def _cell(self, problem: str, method: str, decimals: int) -> str:
+        mean, deviation, count = self._summary(problem, method)
+        wanted = len(self._scores.get((problem, method), ()))
+        return number_text(mean, decimals, deviation) + f" ({count} of {wanted})" * (0 < count < wanted)
+
+    def _curves(self) -> list[Block]:
+        problems, methods = self._problems[:_MOST_PANELS], self._methods[:_MOST_LINES]
+        panels: dict[str, list[Line]] = {}
+        for entry in self._entries:
+            if entry.problem in problems and entry.method in methods:
+                curves = [curve for curve in map(self._curve, entry.trials.values()) if self._measure in curve.names]
+                if curves:
+                    line = Line(entry.method, methods.index(entry.method), *_band(curves, self._measure))
+                    panels.setdefault(entry.problem, []).append(line)
+        banded = any(line.spread is not None for lines in panels.values() for line in lines)
+        caption = "The mean over the seeds, with a band of one standard deviation." if banded else "The curves."
+        if (problems, methods) != (self._problems, self._methods):
+            caption += f" Only the first {_MOST_PANELS} streams and {_MOST_LINES} learners are drawn."
+        return [Figure("curves", caption, Lines(panels, self._measure))] if panels else []
+
+    def _heat_maps(self) -> list[Block]:
+        """Options come before the lists of learners and streams, and the streams otherwise get a panel each."""
+        names = _distinct(name for entry in self._entries for name in entry.factors)
+        ticks = {name: _distinct(e.factors[name] for e in self._entries if name in e.factors) for name in names}
+        names = [name for name in names if len(ticks[name]) <= _MOST_TICKS]
+        options = [name for name in names if name not in _PARTS]
+        axes = options if len(options) > 1 else _distinct([*options, *names])[:2]
+        figures = (self._heat_map(x, y, ticks) for x, y in islice(combinations(axes, 2), _MOST_HEAT_MAPS))
+        caption = f"{self._what}, averaged over the seeds and any other lists."
+        charts = [chart for chart in figures if chart.panels]
+        return [Figure(f"heat-map-{number}", caption, chart) for number, chart in enumerate(charts, 1)]
+
+    def _heat_map(self, x: str, y: str, ticks: dict[str, list[Any]]) -> HeatMaps:
+        groups: dict[str, dict[tuple[Any, Any], list[float]]] = {}
+        entries = [entry for entry in self._entries if x in entry.factors and y in entry.factors]
+        apart = [name for name in _PARTS if name not in (x, y) and len({e.factors.get(name) for e in entries}) > 1]
+        for entry in entries:
+            cells = groups.setdefault(", ".join(entry.factors[name] for name in apart), {})
+            mean = self._summary(entry.problem, entry.method)[0]
+            cells.setdefault((entry.factors[y], entry.factors[x]), []).append(mean)
+        panels = {
+            title: np.array(
+                [[np.mean(cells.get((down, across), math.nan)) for across in ticks[x]] for down in ticks[y]]
+            )
+            for title, cells in islice(groups.items(), _MOST_PANELS)
+        }
+        x_ticks, y_ticks = (list(map(_short, ticks[name])) for name in (x, y))
+        return HeatMaps(panels, x.rpartition(".")[2], x_ticks, y.rpartition(".")[2], y_ticks, self._sign < 0)
+
+    def _ranks(self) -> list[Block]:
+        """Methods are ranked on each problem, or if there is only one, at each seed."""
+        scores, units = self._means, "streams"
+        if len(self._problems) == 1:
+            by_method = [self._scores[self._problems[0], method] for method in self._methods]
+            seeds = _distinct(seed for own in by_method for seed in own)
+            scores = np.array([[own.get(seed, next(iter(own.values()))) for own in by_method] for seed in seeds])
+            units = "seeds of one stream"
+        scored = np.isfinite(scores).any(axis=0)
+        scores = scores[:, scored][np.isfinite(scores[:, scored]).all(axis=1)]
+        if min(scores.shape) < 2:
+            return []
+        methods = [method for method, kept in zip(self._methods, scored, strict=True) if kept]
+        return import_module("moapy.experiments.reports.ranking").blocks(scores * self._sign, methods, units)
+
+
+def _distinct(items: Iterable[Any]) -> list[Any]:
+    return list(dict.fromkeys(items))
+
+
+def _short(value: object) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def _summary(scores: Iterable[float]) -> tuple[float, float, int]:
+    finite = np.array([score for score in scores if math.isfinite(score)])
+    with np.errstate(over="ignore"):
+        return (
+            finite.mean() if len(finite) else math.nan,
+            finite.std(ddof=1) if len(finite) > 1 else math.nan,
+            len(finite),
+        )
+
+
+def _band(curves: list[Curve], measure: str) -> tuple[Floats, Floats, Floats | None]:
+    """Return the instance counts that all the curves have, and the mean and the deviation there."""
+    x = reduce(np.intersect1d, (curve.values[:, 0] for curve in curves))
+    x = x[:: -math.ceil(len(x) / _MOST_POINTS) or 1][::-1]
+    y = np.array([curve[measure][np.searchsorted(curve.values[:, 0], x)] for curve in curves])
+    with np.errstate(over="ignore", invalid="ignore"):
+        return x, y.mean(axis=0), y.std(axis=0, ddof=1) if len(curves) > 1 else None
