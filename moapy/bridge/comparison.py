@@ -10,7 +10,7 @@ from moapy.evaluation.curve import Curve
 from moapy.formats.arff.table import Table
 
 _RESOURCE = re.compile("time|speed|RAM-Hours|byte", re.IGNORECASE)
-_SCORE = re.compile(r"^(?!\[|model ).*(correct|error|instances$)")
+_SCORE = re.compile(r"^(?!\[err|.*model ).*(correct|error|AUC|instances$)")
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def compare_curves(ours: Curve, theirs: Curve) -> Comparison:
 
 
 def _tolerances(name: str) -> tuple[float, float]:
-    return (0.0, 1.0) if "percent" in name else (0.02, 0.0) if "error" in name else (1e-9, 0.0)
+    return (0.0, 1.0) if "percent" in name else (0.02, 0.0) if re.search("error|AUC", name) else (1e-9, 0.0)
 
 
 def compare_tables(ours: Table, theirs: Table) -> Comparison:

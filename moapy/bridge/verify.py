@@ -1,5 +1,6 @@
 """Running a task on both engines."""
 
+import re
 import tempfile
 import time
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from moapy.evaluation.curve import Curve
 from moapy.formats.arff.table import read_arff
 from moapy.tasks.monitor import Monitor
 from moapy.tasks.running import run
+from moapy.tasks.stream_speed import ROWS_MADE, SECONDS_TAKEN, MeasureStreamSpeed
 from moapy.tasks.task import Task
 from moapy.tasks.write_arff import WriteStreamToARFFFile
 
@@ -29,6 +31,8 @@ def verify(task: Task, moa: Moa, *, threads: int | None = None, monitor: Monitor
     task = task.with_files(lambda option, file: "" if option.output else file).replace(no_result=False)
     if isinstance(task, WriteStreamToARFFFile):
         return _verify_rows(task.replace(no_header=False), moa, threads, monitor)
+    if isinstance(task, MeasureStreamSpeed):
+        return _verify_speed(task, moa, monitor)
     ours, theirs = run(task, threads=threads, monitor=monitor), read_moa_curve(moa.run(task))
     comparison = compare_curves(ours, theirs)
     return Verification(comparison, _seconds(ours, len(theirs)), _seconds(theirs, len(theirs)))
@@ -55,3 +59,13 @@ def _verify_rows(task: WriteStreamToARFFFile, moa: Moa, threads: int | None, mon
         moa.run(task.replace(file=theirs))
         seconds = between - began, time.perf_counter() - between
         return Verification(compare_tables(read_arff(ours), read_arff(theirs)), *seconds)
+
+
+def _verify_speed(task: MeasureStreamSpeed, moa: Moa, monitor: Monitor | None) -> Verification:
+    ours, theirs = (
+        {name: float(value.replace(",", "")) for name, value in re.findall(r"(.+) = ([-+,.\deE]+)", report)}
+        for report in (run(task, monitor=monitor), moa.run(task))
+    )
+    detail = f"moapy made {ours[ROWS_MADE]:,.0f} rows, and MOA {theirs[ROWS_MADE]:,.0f}; their values are not compared"
+    comparison = Comparison("equal" if ours[ROWS_MADE] == theirs[ROWS_MADE] else "different", detail)
+    return Verification(comparison, ours[SECONDS_TAKEN], theirs[SECONDS_TAKEN])

@@ -83,6 +83,12 @@ def clone(original: T) -> T:
 
 
 @primitive
+def clear_period_counts(instance: "Compiled") -> None:
+    """Zero the fields that a class names in `period_counts`, in this object and all its parts."""
+    raise NotImplementedError
+
+
+@primitive
 def exchange(first: T, second: T) -> None:
     """Swap all the fields of two compiled objects of one kind. Read their fields again afterwards."""
     raise NotImplementedError
@@ -110,6 +116,7 @@ class Compiled(metaclass=_FreezeAfterInit):
     """
 
     _numba_type_: ClassVar[Any]
+    period_counts: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls) -> None:
         for name, member in list(vars(cls).items()):

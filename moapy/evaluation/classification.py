@@ -1,4 +1,4 @@
-"""The evaluators of classifiers. They report the same scores, and differ in which rows they remember."""
+"""The evaluators of accuracy. They report the same scores, and differ in which rows they remember."""
 
 import math
 
@@ -8,7 +8,7 @@ from moapy.core.arrays import Floats, Ints, first_largest, total
 from moapy.core.compiled import kernel, outlined
 from moapy.core.header import Header
 from moapy.evaluation.evaluator import Evaluator, Scores
-from moapy.evaluation.tallies import FadingTally, MovingAverageTally, Tally, WindowTally
+from moapy.evaluation.tallies import AdwinTally, FadingTally, MovingAverageTally, Tally, WindowTally
 from moapy.options.kinds import Flag, Float, Int
 
 ACCURACY = "classifications correct (percent)"
@@ -21,7 +21,13 @@ _ALWAYS = (
 )
 
 
-class ClassificationEvaluator(Evaluator, role="classification evaluator"):
+class ClassifierEvaluator(Evaluator, role="classification evaluator"):
+    pass
+
+
+class ClassificationEvaluator(ClassifierEvaluator):
+    headline = ACCURACY
+
     averages = Flag("precisionRecallOutput", "o", "Add precision and recall averaged over the classes, and their F1.")
     precision_per_class = Flag("precisionPerClass", "p", "Add the precision of each class.")
     recall_per_class = Flag("recallPerClass", "r", "Add the recall of each class.")
@@ -96,6 +102,15 @@ class FadingFactorClassificationPerformanceEvaluator(
         return FadingTally(classes, self.alpha)
 
 
+class AdwinClassificationPerformanceEvaluator(ClassificationEvaluator, name="AdwinClassificationPerformanceEvaluator"):
+    """Accuracy and kappas over windows that grow while a score is steady, and shrink when it changes."""
+
+    reference = "Bifet, Morales, Read, Holmes and Pfahringer, Efficient online evaluation of big data streams, 2015"
+
+    def tally(self, classes: int) -> Tally:
+        return AdwinTally(classes, per_class=bool(self.changed_options()))
+
+
 @kernel
 def _kappa(accuracy: float, baseline: float) -> float:
     return (accuracy - baseline) / (1.0 - baseline) * 100.0
@@ -124,6 +139,7 @@ class ClassificationScores(Scores):
     @outlined
     def measure(self, out: Floats) -> None:
         tally, chance = self.tally, 0.0
+        tally.settle()
         for label in range(tally.classes):
             chance += tally.share(tally.predicted[label]) * tally.share(tally.actual[label])
         accuracy = tally.share(tally.correct)

@@ -6,6 +6,7 @@ from moapy.core.arrays import Floats, Ints
 from moapy.core.block import Block
 from moapy.core.compiled import Compiled
 from moapy.core.header import Header
+from moapy.evaluation.confusion import count_confusion
 from moapy.options.component import Component
 
 
@@ -15,21 +16,27 @@ class Scores(Compiled):
     def add(self, votes: Floats, y: float, weight: float) -> None:
         raise NotImplementedError
 
+    def add_row(self, x: Floats, votes: Floats, y: float, weight: float) -> None:
+        """Override this in place of `add` if the truth is among the inputs."""
+        self.add(votes, y, weight)
+
     def measure(self, out: Floats) -> None:
-        """Write the scores so far. Change nothing."""
+        """Write the scores so far. Change no later score."""
         raise NotImplementedError
 
     def skip(self, targets: Floats, weights: Floats) -> int:
         """Account for as many of the first of these rows as the later ones make irrelevant, and return their number."""
         return 0
 
-    def add_block(self, votes: Floats, targets: Floats, weights: Floats, stops: Ints, out: Floats) -> None:
+    def add_block(
+        self, inputs: Floats, votes: Floats, targets: Floats, weights: Floats, stops: Ints, out: Floats
+    ) -> None:
         start = 0
         for i in range(len(stops) + 1):
             end = stops[i] if i < len(stops) else len(votes)
             start += self.skip(targets[start:end], weights[start:end])
             for row in range(np.uint64(start), np.uint64(end)):
-                self.add(votes[row], targets[row], weights[row])
+                self.add_row(inputs[row], votes[row], targets[row], weights[row])
             if i < len(stops):
                 self.measure(out[i])
             start = end
@@ -39,11 +46,14 @@ class Evaluator(Component, role="evaluator", package="moa.evaluation"):
     beyond_moa: tuple[str, ...] = ()
     """The measurements that MOA lacks. In a curve they come after all of its columns."""
 
+    headline = ""
+    """The measurement to look at first."""
+
     overall = False
     """Whether it scores all rows alike, and not mainly the latest."""
 
-    def counterpart(self) -> "Evaluator":
-        """Return the evaluator with the same columns that is overall if this one is not, and the reverse."""
+    def counterpart(self) -> "Evaluator | None":
+        """Return the evaluator with like columns that is overall if this one is not, and the reverse, if one is."""
         raise NotImplementedError
 
     def measurements(self, header: Header) -> tuple[str, ...]:
@@ -62,5 +72,8 @@ class Scorer:
     def score(self, block: Block, votes: Floats, stops: Ints) -> Floats:
         """Add the block's votes, and return the scores after the first `stops[i]` of its rows."""
         out = np.empty((len(stops), len(self.measurements)))
-        self._scores.add_block(votes, block.targets, block.weights, stops, out)
+        self._scores.add_block(block.inputs, votes, block.targets, block.weights, stops, out)
         return out
+
+    def add_confusions(self, block: Block, votes: Floats, matrix: Floats) -> None:
+        count_confusion(votes, block.targets, block.weights, matrix)

@@ -26,6 +26,7 @@ _WEIGHT, _TARGET, _ERROR, _SQUARE, _SPREAD, _SPREAD_SQUARE, _RELATIVE, _RELATIVE
 
 class RegressionEvaluator(Evaluator, role="regression evaluator"):
     beyond_moa: tuple[str, ...] = (MEAN_RELATIVE_ERROR, "zero targets skipped", "missing targets skipped")
+    headline = MEAN_RELATIVE_ERROR
 
     def counterpart(self) -> Evaluator:
         return WindowRegressionPerformanceEvaluator() if self.overall else BasicRegressionPerformanceEvaluator()

@@ -1,4 +1,4 @@
-"""Four ways to remember a classifier's hits and misses: all of them, a window, and two that fade."""
+"""Ways to remember a classifier's hits and misses: all of them, a fixed or an adaptive window, and two that fade."""
 
 import math
 from typing import TypeVar
@@ -8,6 +8,7 @@ import numpy as np
 from moapy.core.arrays import Floats, first_largest, record_type
 from moapy.core.compiled import Compiled, kernel
 from moapy.core.lanes import WIDTH, Lanes, load, padded, store, where
+from moapy.detectors.adwin import Adwin
 
 Sum = TypeVar("Sum", float, Lanes)
 Row = tuple[float, float, float]
@@ -54,6 +55,9 @@ class Tally(Compiled):
 
     def update(self, sums: Floats, lane: int, change: Lanes) -> None:
         store(sums, lane, self.updated(load(sums, lane), change))
+
+    def settle(self) -> None:
+        """Bring the sums up to date, if `add` leaves that for later."""
 
     def share(self, weight: float) -> float:
         return self.fraction(weight, self.weight)
@@ -132,3 +136,45 @@ class MovingAverageTally(FadingTally):
 
     def share(self, weight: float) -> float:
         return weight * (self.maturity / self.weight) if self.maturity else 0.0
+
+
+class AdwinTally(Tally):
+    """Each sum is the mean of an adaptive window of its own, in which a row counts by its weight."""
+
+    def __init__(self, classes: int, per_class: bool) -> None:
+        super().__init__(classes)
+        self.per_class, self.rows = per_class, 0
+        self.correct_window, self.no_change_window, self.majority_window = Adwin(), Adwin(), Adwin()
+        self.predicted_windows, self.actual_windows, self.precisions, self.recalls = (
+            [Adwin() for _ in range(classes)] for _ in range(4)
+        )
+
+    def add(self, row: Row) -> None:
+        predicted, actual, weight = row
+        hit = weight * (predicted == actual)
+        for label in range(self.classes):
+            self.predicted_windows[label].add(weight * (predicted == label))
+            self.actual_windows[label].add(weight * (actual == label))
+            self.actual[label] = self.actual_windows[label].estimate()
+        self.correct_window.add(hit)
+        self.no_change_window.add(weight * (self.last_class == actual))
+        self.majority_window.add(weight * (first_largest(self.actual[: self.classes]) == actual))
+        if self.per_class:
+            self.precisions[int(predicted)].add(hit)
+            self.recalls[int(actual)].add(hit)
+        self.last_class, self.weight, self.rows = actual, self.weight + weight, self.rows + 1
+
+    def settle(self) -> None:
+        for label in range(self.classes):
+            self.predicted[label] = self.predicted_windows[label].estimate()
+        self.correct, self.no_change = self.correct_window.estimate(), self.no_change_window.estimate()
+        self.majority = self.majority_window.estimate()
+
+    def share(self, weight: float) -> float:
+        return 1.0 if weight * self.rows > self.weight else weight / (self.weight / self.rows)
+
+    def precision(self, label: int) -> float:
+        return self.share(self.precisions[label].estimate())
+
+    def recall(self, label: int) -> float:
+        return self.share(self.recalls[label].estimate())

@@ -9,15 +9,19 @@ from moapy.learners.model import Model
 
 class Driver:
     def __init__(self, model: Model, vote_count: int, measurements: tuple[str, ...]) -> None:
-        self.model, self.vote_count, self.measurements = model, vote_count, measurements
+        self.model, self.vote_count, self.all_measurements = model, vote_count, measurements
+        self.measurements = tuple(dict.fromkeys(measurements))  # a wrapper may end with a name that it began with
         self.most_rows = rows_in_a_block(vote_count)
 
     def run(self, block: Block, stops: Ints, *, test: bool, train: bool) -> tuple[Floats, Floats]:
         """Return the votes for each row (none unless `test`), and the model's measurements at each stop."""
         votes = np.empty((len(block) * test, self.vote_count))
-        measured = np.empty((len(stops), len(self.measurements)))
+        measured = np.empty((len(stops), len(self.all_measurements)))
         self._run(block, block.weights if train else np.zeros(len(block)), votes, stops, measured)
-        return votes, measured
+        return votes, measured[:, : len(self.measurements)]
+
+    def finish(self) -> None:
+        """Train on any rows that were put off only until more should come."""
 
     def _run(self, block: Block, weights: Floats, votes: Floats, stops: Ints, measured: Floats) -> None:
         self.model.run_block(block.inputs, block.targets, weights, votes, stops, measured)

@@ -1,6 +1,6 @@
 """The declared side of a learner."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,13 @@ from moapy.learners.model import COMMON_MEASUREMENTS, Model
 from moapy.options.component import Component
 
 DEFAULT_SEED = 1
+PERIOD_COUNTS = ("Change detected", "Warning detected")
+"""The measurements that count from the last row of the curve. An ensemble reports them after [avg] and [err]."""
+
+
+def period_columns(names: Iterable[str]) -> list[str]:
+    """Return the columns that count from the last row of the curve, and so add up over its rows."""
+    return [name for name in names if name.replace("[avg] ", "") in PERIOD_COUNTS]
 
 
 class Learner(Component, role="learner", package="moa.classifiers"):
@@ -29,6 +36,10 @@ class Learner(Component, role="learner", package="moa.classifiers"):
 
     def measurements(self) -> tuple[str, ...]:
         return COMMON_MEASUREMENTS + self.own_measurements()
+
+    def change_column(self) -> str:
+        """Name the column that, in a monitor's previews, has the number of changes detected so far, if one has."""
+        return next(iter(period_columns(self.measurements())), "")
 
     def driver(self, header: Header, seed: int, workers: Workers) -> Driver:
         return self.driver_of(self.build(header, seed), header, workers)

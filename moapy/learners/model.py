@@ -3,8 +3,8 @@
 import math
 from typing import Self
 
-from moapy.core.arrays import Floats, Ints
-from moapy.core.compiled import Compiled, bytes_held, kernel, outlined, restore
+from moapy.core.arrays import Floats, Ints, copy_into
+from moapy.core.compiled import Compiled, bytes_held, clear_period_counts, kernel, outlined, restore
 
 COMMON_MEASUREMENTS = ("model training instances", "model serialized size (bytes)")
 
@@ -74,6 +74,16 @@ class Model(Compiled):
     def measure(self, out: Floats) -> None:
         out[0], out[1] = self.trained_weight, self.size()
         self.measure_own(out[len(COMMON_MEASUREMENTS) :])
+
+    def measure_around(self, inner: "Model", measured: Floats, out: Floats) -> None:
+        """Measure a wrapper that, as in MOA, shows its inner model's training instances, and lists its own last."""
+        inner.measure(measured)
+        out[0], out[1], out[-1] = measured[0], self.size(), self.trained_weight
+        copy_into(out[len(out) - len(measured) + 1 :], measured[len(COMMON_MEASUREMENTS) :])
+
+    def end_period(self) -> None:
+        """Start again the counts that cover the time between two rows of the curve. Measuring never does that."""
+        clear_period_counts(self)
 
     def run_rows(self, inputs: Floats, targets: Floats, weights: Floats, votes: Floats) -> None:
         """Train on each row, first predicting it unless `votes` has no rows. A row of weight 0 is only predicted."""

@@ -9,7 +9,7 @@ from moapy.core.block import Block
 from moapy.core.errors import MoapyError
 from moapy.core.header import Header
 from moapy.core.workers import Workers
-from moapy.evaluation.confusion import confusion_matrix, count_confusion
+from moapy.evaluation.confusion import confusion_matrix
 from moapy.evaluation.curve import Curve
 from moapy.evaluation.evaluator import Scorer
 from moapy.learners.trees.hoeffding_tree import HoeffdingTree
@@ -78,12 +78,14 @@ class EvaluatePeriodicHeldOutTest(EvaluationTask, name="EvaluatePeriodicHeldOutT
         for step in loop.steps(scorer, train=False, rows=self.test_size, feed=feed):
             tested += len(step.block)
             if matrix is not None:
-                count_confusion(step.votes, step.block.targets, step.block.weights, matrix)
+                scorer.add_confusions(step.block, step.votes, matrix)
         if tested < self.test_size:
             return None
         if matrix is not None:
             loop.monitor.confusion(matrix)
-        return loop.sample(scorer).samples
+        samples = loop.sample(scorer).samples
+        loop.end_period()
+        return samples
 
     def _first_rows(self, loop: Loop) -> list[Block]:
         blocks, missing = [loop.feed.take(0)], self.test_size

@@ -11,12 +11,13 @@ from moapy.core.arrays import Floats, Ints
 from moapy.core.block import Block
 from moapy.evaluation.evaluator import Scorer
 from moapy.learners.driver import Driver
+from moapy.learners.learner import period_columns
 from moapy.streams.feed import Feed
 from moapy.tasks.monitor import Monitor
 
 _FIRST_STEP_ROWS = 512
 _STEP_SECONDS = 0.05  # how long a slow learner may keep the user waiting for a pause or a stop
-_NO_STOPS = np.empty(0, np.int64)
+NO_STOPS = np.empty(0, np.int64)
 
 Schedule = Callable[[int, int], Ints]
 """Returns the row counts, after the first argument and up to the second, at which to sample."""
@@ -38,13 +39,16 @@ class Step(NamedTuple):
 
 
 class Loop:
-    """`rows` counts those trained on after any warm-up. `seconds` leaves out compiling, output and pauses."""
+    """`rows` counts those trained on after an uncounted warm-up. `seconds` is without compiling, output or pauses."""
 
     def __init__(self, driver: Driver, feed: Feed, monitor: Monitor) -> None:
         self.driver, self.feed, self.monitor = driver, feed, monitor
         self.rows, self.warm_up_rows, self.seconds = 0, 0, 0.0
+        self.period = 0
+        """Rows between the rows of the curve, at each of which some counts of a model start again."""
+        self._counts_periods = bool(period_columns(driver.measurements))
         self._step_rows = _FIRST_STEP_ROWS
-        driver.run(feed.take(0), _NO_STOPS, test=True, train=True)
+        driver.run(feed.take(0), NO_STOPS, test=True, train=True)
 
     def steps(
         self,
@@ -65,8 +69,9 @@ class Loop:
             block = feed.take(int(min(rows, self._step_rows, self.driver.most_rows)))
             if not len(block):
                 return
-            stops = schedule(self.rows, self.rows + len(block)) - self.rows if schedule else _NO_STOPS
-            votes, model = self.driver.run(block, stops, test=scorer is not None, train=train)
+            stops = schedule(self.rows, self.rows + len(block)) - self.rows if schedule else NO_STOPS
+            run = self._run_by_periods if schedule and self.period and self._counts_periods else self.driver.run
+            votes, model = run(block, stops, test=scorer is not None, train=train)
             scores = scorer.score(block, votes, stops) if scorer else np.empty((len(stops), 0))
             took = time.perf_counter() - began
             seconds = self.seconds + took / len(block) * stops
@@ -79,10 +84,15 @@ class Loop:
             rows -= len(block)
             yield Step(block, votes, samples)
 
-    def warm_up(self, rows: int, until_seconds: float) -> None:
+    def warm_up(self, rows: int, until_seconds: float, *, counted: bool = False) -> None:
         for _ in self.steps(None, train=True, rows=rows, until_seconds=until_seconds):
             self.report_progress()
-        self.rows, self.warm_up_rows = 0, self.rows
+        if not counted:
+            self.rows, self.warm_up_rows = 0, self.rows
+
+    def end_period(self) -> None:
+        if self._counts_periods:
+            self.driver.model.end_period()
 
     def report_progress(self) -> None:
         self.monitor.progress(self.warm_up_rows + self.rows, self.feed.expected_rows)
@@ -94,6 +104,18 @@ class Loop:
         return Step(
             block, votes, Samples(self.rows + now, np.array([self.seconds]), scorer.score(block, votes, now), model)
         )
+
+    def _run_by_periods(self, block: Block, stops: Ints, *, test: bool, train: bool) -> tuple[Floats, Floats]:
+        ends = multiples(self.period, self.rows, self.rows + len(block)) - self.rows
+        stops_by_period = np.split(stops, np.searchsorted(stops, ends, "right"))
+        results, start = [], 0
+        for number, (end, own) in enumerate(zip([*ends.tolist(), len(block)], stops_by_period, strict=True)):
+            results.append(self.driver.run(block[start:end], own - start, test=test, train=train))
+            if number < len(ends):
+                self.end_period()
+            start = end
+        votes, measured = zip(*results, strict=True)
+        return np.concatenate(votes), np.concatenate(measured)
 
 
 def multiples(period: int, after: int, through: int) -> Ints:

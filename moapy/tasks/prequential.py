@@ -2,12 +2,15 @@
 
 import math
 from contextlib import closing
+from functools import partial
 from typing import Any
 
 from moapy.core.errors import MoapyError
+from moapy.core.header import Header
 from moapy.core.workers import Workers
 from moapy.evaluation.classification import WindowClassificationPerformanceEvaluator
 from moapy.evaluation.curve import Curve
+from moapy.evaluation.evaluator import Evaluator, Scorer
 from moapy.evaluation.regression import MEAN_RELATIVE_ERROR, RegressionEvaluator, WindowRegressionPerformanceEvaluator
 from moapy.learners.learner import Regressor
 from moapy.learners.trees.fimtdd import FIMTDD
@@ -19,8 +22,12 @@ from moapy.tasks.outputs import CurveDump, PredictionFile
 from moapy.tasks.recorder import Recorder
 
 
+def instance_limit_option(default: int) -> Int:
+    return Int("instanceLimit", "i", default, "Stop after this many rows; -1 for never.", -1)
+
+
 class TestThenTrain(EvaluationTask):
-    instance_limit = Int("instanceLimit", "i", 100000000, "Stop after this many rows; -1 for never.", -1)
+    instance_limit = instance_limit_option(100000000)
     time_limit = Int("timeLimit", "t", -1, "Stop after this many seconds; -1 for never.", -1)
     memory_check_frequency = Int("memCheckFrequency", "q", 100000, "Has no effect, as in MOA.", 0).hidden()
 
@@ -39,17 +46,45 @@ class TestThenTrain(EvaluationTask):
     def last_columns(self) -> tuple[str, ...]:
         return self.evaluator.beyond_moa
 
+    def time_columns(self) -> tuple[str, ...]:
+        return ()
+
+    def hidden_columns(self) -> tuple[str, ...]:
+        return ()
+
+    def curve_period(self) -> int:
+        return self.sample_frequency
+
+    def unscored_rows(self) -> int:
+        """Return how many rows come before the first that is tested, and yet count in the curve's first column."""
+        return 0
+
     def warm_up(self, loop: Loop) -> None:
         """Use any rows that come before the first one that is scored."""
+        loop.warm_up(self.unscored_rows(), self.seconds_limit(), counted=True)
+
+    def scorer(self, evaluator: Evaluator, header: Header, workers: Workers) -> Scorer:
+        return Scorer(evaluator, header)
+
+    def recorder(self, loop: Loop, header: Header, dump: CurveDump, workers: Workers) -> Recorder:
+        return Recorder(
+            loop,
+            self.evaluator,
+            header,
+            self.curve_period(),
+            dump,
+            self.last_columns(),
+            times=self.time_columns(),
+            hidden=self.hidden_columns(),
+            scorer=partial(self.scorer, workers=workers),
+        )
 
     def perform(self, monitor: Monitor, workers: Workers) -> Curve:
         with (
             self.looping(monitor, workers, self.row_limit()) as (model, loop),
             closing(CurveDump(self.dump_file, self.dump_constants())) as dump,
             closing(PredictionFile(self.predictions_path(), model.header)) as predictions,
-            closing(
-                Recorder(loop, self.evaluator, model.header, self.sample_frequency, dump, self.last_columns())
-            ) as recorder,
+            closing(self.recorder(loop, model.header, dump, workers)) as recorder,
         ):
             self.warm_up(loop)
             for step in loop.steps(
@@ -58,8 +93,11 @@ class TestThenTrain(EvaluationTask):
                 predictions.add(step.block, step.votes)
                 recorder.add(step)
                 loop.report_progress()
-            if self.instance_limit and not loop.warm_up_rows + loop.rows and not loop.feed.has_more():
-                raise MoapyError("the stream has no rows")
+            rows, unscored = loop.warm_up_rows + loop.rows, self.unscored_rows()
+            if self.instance_limit and rows <= unscored and not loop.feed.has_more():
+                none_tested = f"no row was tested: the run has {rows:,}, and the first {unscored:,} are only learned"
+                raise MoapyError(none_tested if rows else "the stream has no rows")
+            loop.driver.finish()
             recorder.finish()
         recorder.curve.model = model
         return recorder.curve

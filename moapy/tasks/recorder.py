@@ -1,5 +1,6 @@
 """From a loop's samples to the rows of a curve."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -8,6 +9,7 @@ from moapy.core.arrays import Bools, Floats, Ints
 from moapy.core.header import Header
 from moapy.evaluation.curve import Curve
 from moapy.evaluation.evaluator import Evaluator, Scorer
+from moapy.learners.learner import period_columns
 from moapy.tasks.loop import Loop, Samples, Step, multiples
 from moapy.tasks.monitor import CURVE, OVERALL, WINDOW
 from moapy.tasks.outputs import CurveDump
@@ -22,25 +24,39 @@ class Recorder:
     """Samples for the task's curve and for the monitor's previews in one pass, and gives each its own rows."""
 
     def __init__(
-        self, loop: Loop, evaluator: Evaluator, header: Header, frequency: int, dump: CurveDump, last: tuple[str, ...]
+        self,
+        loop: Loop,
+        evaluator: Evaluator,
+        header: Header,
+        frequency: int,
+        dump: CurveDump,
+        last: tuple[str, ...],
+        *,
+        times: tuple[str, ...] = (),
+        hidden: tuple[str, ...] = (),
+        scorer: Callable[[Evaluator, Header], Scorer] = Scorer,
     ) -> None:
-        """The columns named in `last` come after all of MOA's."""
+        """The columns named in `last` come after all of MOA's, and those in `times` after the evaluation time."""
         self._loop, self._monitor, self._frequency, self._dump = loop, loop.monitor, frequency, dump
-        self.scorer = Scorer(evaluator, header)
+        loop.period = frequency
+        self.scorer = scorer(evaluator, header)
         measured = _RUN_COLUMNS + self.scorer.measurements + loop.driver.measurements
-        self._order = [i for i, name in enumerate(measured) if name not in last] + [*map(measured.index, last)]
-        self._names = tuple(measured[i] for i in self._order)
+        first = _RUN_COLUMNS[:2] + times
+        self._names = (*first, *(name for name in measured if name not in first + last + hidden), *last)
+        self._order = [*map(measured.index, self._names)]
         self.curve = Curve(self._names)
         self._seconds = self._ram_hours = 0.0
+        self._period_columns = [*map(loop.driver.measurements.index, period_columns(loop.driver.measurements))]
+        self._earlier_periods = np.zeros(len(self._period_columns))
         self._series, self._other_series = (OVERALL, WINDOW) if evaluator.overall else (WINDOW, OVERALL)
-        self._second = (
-            SecondOpinion(evaluator.counterpart(), header, loop.monitor) if loop.monitor.preview_points else None
-        )
-        self._preview_period = 1
+        self._preview_period, self._second = 1, None
+        if loop.monitor.preview_points and (counterpart := evaluator.counterpart()):
+            other = scorer(counterpart, header)
+            self._second = SecondOpinion(other, self.scorer.measurements, header, loop.monitor, loop.sample(other))
 
     def schedule(self, after: int, through: int) -> Ints:
         stops = multiples(self._frequency, after, through)
-        if not self._second:
+        if not self._monitor.preview_points:
             return stops
         expected = (self._loop.feed.expected_rows or 0) - self._loop.warm_up_rows
         points = self._monitor.preview_points
@@ -67,23 +83,32 @@ class Recorder:
         samples = step.samples
         costs = self._costs(samples)
 
-        def table(scores: Floats, chosen: Bools) -> Floats:
-            return np.column_stack([costs[chosen], scores, samples.model[chosen]])[:, self._order]
+        def table(scores: Floats, model: Floats, chosen: Bools) -> Floats:
+            return np.column_stack([costs[chosen], scores, model[chosen]])[:, self._order]
 
         if kept.any():
-            rows = table(samples.scores[kept], kept)
+            rows = table(samples.scores[kept], samples.model, kept)
             self.curve.extend(self._names, rows)
             self._dump.add(self._names, rows)
             self._monitor.extend(CURVE, self._names, rows)
-        if self._second:
+        if self._monitor.preview_points:
+            totals = self._with_totals(samples.model, kept)
 
             def preview(series: str, scores: Floats) -> None:
                 if len(scores):
-                    self._monitor.extend(series, self._names, table(scores, previewed))
+                    self._monitor.extend(series, self._names, table(scores, totals, previewed))
 
             preview(self._series, samples.scores[previewed])
-            stops = samples.rows[previewed] - (self._loop.rows - len(step.block))
-            self._second.add(step.block, step.votes, stops, partial(preview, self._other_series))
+            if self._second:
+                stops = samples.rows[previewed] - (self._loop.rows - len(step.block))
+                self._second.add(step.block, step.votes, stops, partial(preview, self._other_series))
+
+    def _with_totals(self, model: Floats, kept: Bools) -> Floats:
+        """A preview has rows where the curve has none, so its counts run from the start, not from the last row."""
+        counts, model = model[:, self._period_columns], model.copy()
+        earlier = np.cumsum(np.vstack([self._earlier_periods, counts * kept[:, None]]), axis=0)
+        model[:, self._period_columns], self._earlier_periods = counts + earlier[:-1], earlier[-1]
+        return model
 
     def _costs(self, samples: Samples) -> Floats:
         if not len(samples.rows):

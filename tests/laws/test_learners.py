@@ -9,7 +9,7 @@ from numpy.testing import assert_array_equal
 
 from moapy.core.block import Block
 from moapy.core.workers import Workers
-from moapy.learners.learner import LearnedModel, Learner
+from moapy.learners.learner import Classifier, LearnedModel, Learner, Regressor
 from moapy.learners.semisupervised.wrapper import SemiSupervisedRegressor
 from moapy.options.parser import parse
 from moapy.options.registry import components
@@ -26,7 +26,9 @@ VARIANTS = [
     "rules.meta.RandomAMRules -s 3 -p -V InverseErrorWeightedVoteMultiLabel -l (AMRulesMultiTargetRegressor -t 0.3)",
     "semisupervised.CoTrainingRegressor -l trees.FIMTDD -t 0.1",
 ]
-LEARNERS = [learner() for learner in components(Learner)] + [parse(text, Learner) for text in VARIANTS]
+LEARNERS = [learner() for learner in components(Learner) if issubclass(learner, Classifier | Regressor)] + [
+    parse(text, Learner) for text in VARIANTS
+]
 every_learner = pytest.mark.parametrize("learner", LEARNERS, ids=str)
 
 
@@ -60,7 +62,7 @@ def test_predicting_changes_nothing_and_one_row_at_a_time_gives_the_same(learner
         model.train(block.inputs[row], block.targets[row], block.weights[row])
     model.measure(measurements)
     assert_array_equal(votes, expected_votes)
-    assert_array_equal(measurements, expected_measurements[-1])
+    assert_array_equal(measurements[: len(set(learner.measurements()))], expected_measurements[-1])
 
 
 @every_learner

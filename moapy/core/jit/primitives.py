@@ -106,6 +106,28 @@ def clone(_: Any, original: Any) -> Any:
     return original(original), lambda context, builder, sig, args: _copy(context, builder, original, args[0])
 
 
+def _clear_counts(context: Any, builder: Any, typ: Any, value: Any) -> None:
+    if isinstance(typ, types.List):
+        items = ListInstance(context, builder, typ, value)
+        with cgutils.for_range(builder, items.size) as loop:
+            _clear_counts(context, builder, typ.dtype, items.getitem(loop.index))
+    elif isinstance(typ, types.StructRef):
+        payload = structref._Utils(context, builder, typ).get_data_struct(value)
+        for name, field in typ.field_dict.items():
+            if name in typ.python_class.period_counts:
+                setattr(payload, name, context.get_constant_null(field))
+            _clear_counts(context, builder, field, getattr(payload, name))
+
+
+@_primitive
+def clear_period_counts(_: Any, instance: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        _clear_counts(context, builder, instance, arguments[0])
+        return context.get_dummy_value()
+
+    return types.none(instance), emit
+
+
 @_primitive
 def exchange(_: Any, first: Any, second: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

@@ -58,10 +58,12 @@ class _SideBySide:
     def __init__(self, scores_and_widths: list[tuple[Any, int]]) -> None:
         self._scores_and_widths = scores_and_widths
 
-    def add_block(self, votes: Floats, targets: Floats, weights: Floats, stops: Ints, out: Floats) -> None:
+    def add_block(
+        self, inputs: Floats, votes: Floats, targets: Floats, weights: Floats, stops: Ints, out: Floats
+    ) -> None:
         parts = [np.empty((len(stops), width)) for _, width in self._scores_and_widths]
         for (scores, _), part in zip(self._scores_and_widths, parts, strict=True):
-            scores.add_block(votes, targets, weights, stops, part)
+            scores.add_block(inputs, votes, targets, weights, stops, part)
         np.concatenate(parts, axis=1, out=out)
 
 

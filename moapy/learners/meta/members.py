@@ -9,21 +9,26 @@ MAX_MEMBERS = 100_000
 
 
 def member_measurements(names: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(f"{statistic} {name}" for name in names for statistic in ("[avg]", "[err]"))
+    return tuple(f"{statistic} {name}" for name in dict.fromkeys(names) for statistic in ("[avg]", "[err]"))
 
 
 @kernel
 def summarise_members(measured: Floats, out: Floats) -> None:
-    """Write the mean and the standard deviation of each column. As in MOA, both are 0 for a single member."""
-    for column in range(measured.shape[1]):
+    """Write the mean and the standard deviation of each column. As in MOA, both are 0 for a single member.
+
+    Columns that `out` has no room for repeat the name of the first, and MOA pools them with it.
+    """
+    named = min(measured.shape[1], len(out) // 2)
+    for column in range(named):
         count, mean, squares = 0, 0.0, 0.0
         for member in range(len(measured)):
-            value = measured[member, column]
-            if math.isfinite(value):
-                count += 1
-                pull = value - mean
-                mean += pull / count
-                squares += pull * (value - mean)
+            for repeat in range(1 if column else 1 + measured.shape[1] - named):
+                value = measured[member, named + repeat - 1 if repeat else column]
+                if math.isfinite(value):
+                    count += 1
+                    pull = value - mean
+                    mean += pull / count
+                    squares += pull * (value - mean)
         out[2 * column], out[2 * column + 1] = (mean, math.sqrt(squares / (count - 1))) if count > 1 else (0.0, 0.0)
 
 

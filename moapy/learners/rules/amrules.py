@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from moapy.core.header import Header
 from moapy.detectors.detector import ChangeDetector
-from moapy.detectors.page_hinkley import PageHinkleyDM
+from moapy.detectors.mean_excess import PageHinkleyDM
 from moapy.learners.learner import Regressor
 from moapy.learners.rules.anomalies import AnomalyDetector, OddsRatioScore
 from moapy.learners.rules.errors import ErrorMeasure, RelativeMeanAbsoluteDeviationMT
