@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 
 import numpy as np
 
@@ -53,3 +54,12 @@ def read_curves(text: str) -> list[Curve]:
     lines = CurveLines()
     lines.add(text.splitlines())
     return lines.curves
+
+
+def read_listing(text: str) -> Curve:
+    """Return, as one row, the lines such as `name = 1,000.5` that come before any description of a model."""
+    cells = dict(re.findall(r"^(.+) = (-?[\d,.eE+-]+|NaN)\r?$", text.partition("Model description")[0], re.MULTILINE))
+    curve = Curve()
+    if cells:
+        curve.extend(list(cells), np.array([[float(cell.replace(",", "")) for cell in cells.values()]]))
+    return curve

@@ -10,7 +10,7 @@ from moapy.core.errors import DataError
 from moapy.options.component import Component
 from moapy.options.kinds import JAVA_INT_MAX, File, path_of
 from moapy.streams.files import ArffFileStream, TableStream
-from moapy.tasks.evaluation_task import EvaluationTask
+from moapy.tasks.learning_task import LearningTask
 from moapy.tasks.task import Task
 from moapy.tasks.write_arff import WriteStreamToARFFFile
 
@@ -37,6 +37,6 @@ def readable_by_moa(task: Task, folder: Path) -> Task:
                 raise DataError(file, None, "the file is not a whole gzip file") from None
         return str(copy)
 
-    if isinstance(task, EvaluationTask):
+    if isinstance(task, LearningTask):
         task = task.replace(stream=task.fitted_stream())
     return task.with_parts(as_arff).with_files(unpacked)

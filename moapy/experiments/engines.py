@@ -103,8 +103,8 @@ def _with_dump(text: str, spare: Path) -> tuple[str, Path, int | None]:
         return text, spare, None
     reads_files = any(not option.output for option, _ in task.files())
     expected = task.row_limit() if isinstance(task, TestThenTrain) and not reads_files else None
-    task = task.replace(dump_file=task.dump_file or spare)
-    return str(task), path_of(task.dump_file), expected
+    task = task.replace(dump_file=task.dump_file or spare) if "dump_file" in task.values else task
+    return str(task), path_of(task.dump_file) if task.dump_file else spare, expected
 
 
 class _DumpFollower:

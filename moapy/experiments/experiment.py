@@ -43,7 +43,7 @@ class Experiment(Plan):
             for entry in self._entries
             if seed in entry.trials
         ]
-        self._headline = first.headline
+        self._headline = first.headline_column()
 
     def measures(self, results: Results) -> list[str]:
         firsts = (trial for entry in self._entries for trial in list(entry.trials.values())[:1])

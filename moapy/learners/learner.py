@@ -1,7 +1,9 @@
 """The declared side of a learner."""
 
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 from moapy.core.errors import MoapyError, shorten
@@ -10,6 +12,7 @@ from moapy.core.workers import Workers
 from moapy.learners.driver import Driver
 from moapy.learners.model import COMMON_MEASUREMENTS, Model
 from moapy.options.component import Component
+from moapy.options.kinds import path_of
 
 DEFAULT_SEED = 1
 PERIOD_COUNTS = ("Change detected", "Warning detected")
@@ -68,11 +71,25 @@ class LearnedModel:
     def lines(self) -> Iterator[str]:
         return self.learner.describe(self.model, self.header)
 
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model to a file, which a task takes as `file:PATH`."""
+        import_module("moapy.learners.model_file").write_model(path_of(os.fspath(path)), self)
+
     def __str__(self) -> str:
         return "\n".join(self.lines())
 
     def __repr__(self) -> str:
         return f"<LearnedModel of {self.learner}>"
+
+
+class Trained(Learner):
+    """Stands, in a task, for a model that has learned already."""
+
+    def untrained(self) -> Learner:
+        raise NotImplementedError
+
+    def learned(self, monitor: Any, threads: int | None) -> LearnedModel:
+        raise NotImplementedError
 
 
 def require_target(role: type[Learner], header: Header) -> None:

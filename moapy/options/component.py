@@ -31,6 +31,8 @@ class Component:
     moa_name: ClassVar[str] = ""
     options: ClassVar[tuple[Option[Any], ...]] = ()
     reference: ClassVar[str] = ""
+    prefix: ClassVar[str] = ""
+    """If there is one, the component is also spelled as this and its first option's value, with nothing between."""
 
     def __init_subclass__(cls, name: str = "", role: str = "", package: str = "") -> None:
         cls.role, cls.package = role or cls.role, package or cls.package
@@ -44,7 +46,7 @@ class Component:
         keywords = dict.fromkeys(
             key for base in bases for key, value in vars(base).items() if isinstance(value, Option)
         )
-        cls.options = tuple(getattr(cls, keyword) for keyword in keywords)
+        cls.options = tuple(getattr(cls, keyword) for keyword in keywords if getattr(cls, keyword).offered)
 
     def __init__(self, **values: Any) -> None:
         by_keyword = {option.keyword: option for option in self.options}
@@ -98,6 +100,8 @@ class Component:
 
     def canonical(self, package: str = "") -> str:
         """Return the one spelling of this component, named within the package or its own. MOA accepts it too."""
+        if self.prefix and self.changed_options():
+            return self.prefix + self.values[self.options[0].keyword]
         words = [self.short_name(package)]
         for option in self.changed_options():
             words.append(f"-{option.letter}")

@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Sequence
+from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
@@ -22,6 +23,7 @@ class Option(Generic[T]):
     """The name in Python. `name` and `letter` are MOA's."""
     in_panel = True
     canonical = True
+    offered = True
 
     def __init__(self, name: str, letter: str, default: T, help: str) -> None:
         self.name, self.letter, self.default, self.help = name, letter, default, help
@@ -34,7 +36,7 @@ class Option(Generic[T]):
     @overload
     def __get__(self, component: "Component", owner: type) -> T: ...
     def __get__(self, component: "Component | None", owner: type) -> Self | T:
-        return self if component is None else component.values[self.keyword]
+        return self if component is None else component.values.get(self.keyword, self.default)
 
     def __set__(self, component: "Component", value: T) -> None:
         raise AttributeError(f"a component never changes: use replace({self.keyword}=...)")
@@ -43,6 +45,12 @@ class Option(Generic[T]):
         """Keep the option out of the app's panels and, unless `canonical`, out of the canonical string."""
         self.in_panel, self.canonical = False, canonical
         return self
+
+    def fixed(self, value: T) -> Self:
+        """Return this for a subclass that has no such option, and always this value."""
+        option = copy(self)
+        option.default, option.offered = value, False
+        return option
 
     @property
     def allowed(self) -> str:

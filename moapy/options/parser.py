@@ -10,11 +10,12 @@ from moapy.options.component import Component
 from moapy.options.errors import TaskError, nearest
 from moapy.options.kinds import Choice, File, Flag, ListOf, Option, Part
 from moapy.options.pasted import Traced, task_text
-from moapy.options.registry import find
+from moapy.options.registry import components, find
 
 C = TypeVar("C", bound=Component)
 MAX_NESTING = 50
 _OPTION = re.compile(r"--?[^\W\d]\w*(?=[\s(]|$)")
+_PREFIX = re.compile(r"\w+:")
 _NAME = re.compile(r"[^\s()]+")
 
 
@@ -46,6 +47,11 @@ class _Parser:
             inner, after = self.word(start, span.end)
             if self.skip_spaces(after, span.end) == span.end:
                 return self.component(inner, role, depth + 1)
+        if _PREFIX.match(self.text, start, span.end):
+            for kind in components(role):
+                if kind.prefix and self.text.startswith(kind.prefix, start):
+                    first = kind.options[0]
+                    return kind(**{first.keyword: self.value(first, _Span(start + len(kind.prefix), span.end), depth)})
         name = _NAME.match(self.text, start, span.end)
         if name is None or name[0].startswith("-"):
             raise self.error(f"the name of {role.described_role()} is missing", start, start + 1)
@@ -72,9 +78,10 @@ class _Parser:
                     continue
                 if position == end or (_OPTION.match(self.text, position, end) and isinstance(option, File | Part)):
                     raise self.error(f"{word[0]} ({option.name}) needs a value: {option.allowed}", *word.span())
-                value, position = (
-                    self.words(position, end) if isinstance(option, File | Choice) else self.word(position, end)
+                spaced = isinstance(option, File | Choice) or (
+                    isinstance(option, Part) and _PREFIX.match(self.text, position)
                 )
+                value, position = self.words(position, end) if spaced else self.word(position, end)
                 yield option.keyword, self.value(option, value, depth)
 
     def value(self, option: Option[Any], span: _Span, depth: int) -> Any:

@@ -15,7 +15,7 @@ from moapy.tasks.monitor import CURVE, OVERALL, WINDOW
 from moapy.tasks.outputs import CurveDump
 from moapy.tasks.preview import SecondOpinion
 
-_RUN_COLUMNS = ("learning evaluation instances", "evaluation time (cpu seconds)", "model cost (RAM-Hours)")
+RUN_COLUMNS = ("learning evaluation instances", "evaluation time (cpu seconds)", "model cost (RAM-Hours)")
 _MOST_PREVIEW_POINTS = 100_000
 _BYTE_SECONDS_IN_A_RAM_HOUR = 2**30 * 3600
 
@@ -40,9 +40,10 @@ class Recorder:
         self._loop, self._monitor, self._frequency, self._dump = loop, loop.monitor, frequency, dump
         loop.period = frequency
         self.scorer = scorer(evaluator, header)
-        measured = _RUN_COLUMNS + self.scorer.measurements + loop.driver.measurements
-        first = _RUN_COLUMNS[:2] + times
-        self._names = (*first, *(name for name in measured if name not in first + last + hidden), *last)
+        measured = RUN_COLUMNS + self.scorer.measurements + loop.driver.measurements
+        first = RUN_COLUMNS[:2] + times
+        ordered = (*first, *(name for name in measured if name not in first + last), *last)
+        self._names = tuple(name for name in ordered if name not in hidden)
         self._order = [*map(measured.index, self._names)]
         self.curve = Curve(self._names)
         self._seconds = self._ram_hours = 0.0
@@ -112,7 +113,7 @@ class Recorder:
 
     def _costs(self, samples: Samples) -> Floats:
         if not len(samples.rows):
-            return np.empty((0, len(_RUN_COLUMNS)))
+            return np.empty((0, len(RUN_COLUMNS)))
         byte_seconds = samples.model[:, 1] * np.diff(samples.seconds, prepend=self._seconds)
         ram_hours = self._ram_hours + np.cumsum(byte_seconds) / _BYTE_SECONDS_IN_A_RAM_HOUR
         self._seconds, self._ram_hours = samples.seconds[-1], ram_hours[-1]

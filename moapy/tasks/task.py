@@ -8,6 +8,7 @@ from moapy.core.errors import MoapyError
 from moapy.core.files import whole_file
 from moapy.core.workers import Workers
 from moapy.evaluation.curve import Curve
+from moapy.evaluation.listing import Listing
 from moapy.formats.text import encode
 from moapy.options.component import Component
 from moapy.options.kinds import File, Flag, Int, path_of
@@ -37,12 +38,20 @@ class Task(Component, role="task", package="moa.tasks"):
     def run(self, monitor: Monitor | None = None, threads: int | None = None) -> Result:
         """Run on so many threads, by default one for each core. Their number never changes the result."""
         self.check_files()
+        monitor = monitor or Monitor()
         with closing(Workers(threads)) as workers:
-            result = self.perform(monitor or Monitor(), workers)
+            result = self.ready(monitor, threads).perform(monitor, workers)
         if self.result_file:
-            with whole_file(path_of(self.result_file)) as file:
-                file.write(printed(result))
+            self.save(result, path_of(self.result_file))
         return result
+
+    def ready(self, monitor: Monitor, threads: int | None) -> "Task":
+        """Return the task to perform, once anything that it starts from has been made."""
+        return self
+
+    def save(self, result: Result, path: Path) -> None:
+        with whole_file(path) as file:
+            file.write(printed(result))
 
     def files(self) -> list[tuple[File, Path]]:
         """Return every file that the task names, with the option that names it."""
@@ -74,7 +83,7 @@ def _same_file(path: Path, other: Path) -> bool:
 
 
 def printed(result: Result) -> bytes:
-    return result.csv() if isinstance(result, Curve) else encode(f"{result}\n")
+    return result.csv() if isinstance(result, Curve) and not isinstance(result, Listing) else encode(f"{result}\n")
 
 
 def parse_task(text: str) -> Task:

@@ -9,7 +9,7 @@ from numpy.testing import assert_array_equal
 
 from moapy.core.block import Block
 from moapy.core.workers import Workers
-from moapy.learners.learner import Classifier, LearnedModel, Learner, Regressor
+from moapy.learners.learner import Classifier, LearnedModel, Learner, Regressor, Trained
 from moapy.learners.semisupervised.wrapper import SemiSupervisedRegressor
 from moapy.options.parser import parse
 from moapy.options.registry import components
@@ -26,9 +26,11 @@ VARIANTS = [
     "rules.meta.RandomAMRules -s 3 -p -V InverseErrorWeightedVoteMultiLabel -l (AMRulesMultiTargetRegressor -t 0.3)",
     "semisupervised.CoTrainingRegressor -l trees.FIMTDD -t 0.1",
 ]
-LEARNERS = [learner() for learner in components(Learner) if issubclass(learner, Classifier | Regressor)] + [
-    parse(text, Learner) for text in VARIANTS
-]
+LEARNERS = [
+    learner()
+    for learner in components(Learner)
+    if issubclass(learner, Classifier | Regressor) and not issubclass(learner, Trained)
+] + [parse(text, Learner) for text in VARIANTS]
 every_learner = pytest.mark.parametrize("learner", LEARNERS, ids=str)
 
 

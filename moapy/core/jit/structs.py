@@ -122,16 +122,22 @@ def _field_type(value: object) -> Any:
     return types.List(numba.typeof(value[0])) if isinstance(value, list) else numba.typeof(value)
 
 
+_struct_type = cache(StructType)
+
+
 @cache
-def _constructor(python_class: type, fields: tuple[tuple[str, Any], ...]) -> tuple[StructType, Any]:
-    struct = StructType(python_class, fields)
-    return struct, _construct_entry.compile((types.TypeRef(struct), types.Tuple([typ for _, typ in fields])))
+def _constructor(struct: StructType) -> Any:
+    return _construct_entry.compile((types.TypeRef(struct), types.Tuple(list(struct.field_dict.values()))))
+
+
+def assemble(struct: StructType, values: tuple[Any, ...]) -> Compiled:
+    return _constructor(struct)(struct, values)
 
 
 def freeze(python_class: type, values: dict[str, Any]) -> Compiled:
     """Return a compiled object of the class, with these fields."""
-    struct, construct = _constructor(python_class, tuple((name, _field_type(value)) for name, value in values.items()))
-    return construct(struct, tuple(values.values()))
+    struct = _struct_type(python_class, tuple((name, _field_type(value)) for name, value in values.items()))
+    return assemble(struct, tuple(values.values()))
 
 
 def fields_of(instance: Compiled) -> dict[str, Any]:
