@@ -38,7 +38,7 @@ class Stream(Component, role="stream", package="moa.streams"):
     def for_numbers(self) -> Self:
         """Return this stream for a regressor. It matters where a file does not say what kind its target is."""
         parts = {keyword: part for keyword, part in self.values.items() if isinstance(part, Stream)}
-        return self.replace(**{keyword: part.for_numbers() for keyword, part in parts.items()})
+        return self.replace(**{keyword: part.for_numbers() for keyword, part in parts.items()}) if parts else self
 
     def is_endless(self) -> bool:
         return False
