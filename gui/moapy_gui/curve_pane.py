@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from moapy.core.arrays import Floats
 from moapy.experiments.styles import DASHES, count_text, style_of
+from moapy_gui.drift_marks import DriftMarks
 from moapy_gui.runs import Run
 from moapy_gui.theme import colour, run_colour
 
@@ -46,6 +47,8 @@ class CurvePane(pg.PlotWidget):
         self.crosshair = pg.InfiniteLine()
         self.crosshair.hide()
         self.addItem(self.crosshair, ignoreBounds=True)
+        self.marks = DriftMarks()
+        self.addItem(self.marks, ignoreBounds=True)
         self.scene().sigMouseMoved.connect(self._point_at)
         self.apply_theme()
 

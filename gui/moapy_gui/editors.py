@@ -60,6 +60,7 @@ class PartEditor(_Combo):
                     else short_label(type(value))
                 )
                 field.setCursorPosition(0)
+                self.setToolTip(plain_tip("\n".join(map(self._option.format, (value, *others)))) if others else "")
 
     def _finish(self) -> None:
         if (field := self.lineEdit()) and field.isModified():

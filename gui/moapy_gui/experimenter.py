@@ -18,7 +18,7 @@ from moapy_gui.jobs import Job, Jobs
 from moapy_gui.report_view import ReportView
 from moapy_gui.theme import is_dark
 from moapy_gui.welcome import Welcome
-from moapy_gui.widgets import column, named, plain_label, row
+from moapy_gui.widgets import column, named, plain_label, plain_tip, row
 
 EXPERIMENTER = "Experimenter"
 _MOST_SEEDS = 10_000
@@ -79,14 +79,10 @@ class Experimenter(QWidget):
 
     def describe(self) -> None:
         grid, seeds = self._editor.draft.grid, self.seeds.value()
-        try:
-            lists = [
-                f"{len(grid.sweeps[path])} {name}"
-                for path, name in sweep_names(grid).items()
-                if len(grid.sweeps[path]) > 1
-            ]
-        except MoapyError as error:
-            lists = [str(error)]
+        names = {path: name for path, name in sweep_names(grid).items() if len(grid.sweeps[path]) > 1}
+        lists = [f"{len(grid.sweeps[path])} {name}" for path, name in names.items()]
+        items = (f"{name}: {'; '.join(map(str, grid.sweeps[path][:20]))}" for path, name in names.items())
+        self.plan.setToolTip(plain_tip("\n".join(item.removeprefix("of ") for item in items)))
         self.plan.setText(" × ".join([*(lists or ["One task"]), *[f"{seeds} seeds"] * (seeds > 1)]))
 
     def run(self, subject: Spec | dict[str, Any] | None = None) -> None:

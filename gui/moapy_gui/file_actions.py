@@ -13,6 +13,7 @@ from moapy.experiments.exports import FORMATS, Shown
 from moapy.experiments.grid import Grid
 from moapy.experiments.store import CURVE_FILE
 from moapy.streams.files import STREAMS_BY_SUFFIX, FileStream, stream_for
+from moapy.tasks.concept_drift import EvaluateConceptDrift
 from moapy.tasks.evaluation_task import EvaluationTask
 from moapy.tasks.prequential import EvaluatePrequentialRegression
 from moapy.tasks.task import Task
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 _MOST_RECENT = 10
 _CLASSIFICATION, _REGRESSION = EvaluationTask.family, EvaluatePrequentialRegression.family
+_FAMILIES = {"absolute error": _REGRESSION, "detected changes": EvaluateConceptDrift.family}
 
 
 class FileActions(QObject):
@@ -66,7 +68,7 @@ class FileActions(QObject):
         if file.lower().endswith(".toml"):
             window.specs.open(Path(file))
         elif header := next(filter(is_header, start.splitlines()[:200]), None):
-            window.switch_to(_REGRESSION if "absolute error" in header else _CLASSIFICATION)
+            window.switch_to(next((family for word, family in _FAMILIES.items() if word in header), _CLASSIFICATION))
             window.queue.add([file], CURVE_FILE, window.family)
             window.details.setCurrentWidget(window.table)
         elif window.family == EXPERIMENTER:
@@ -106,6 +108,8 @@ class FileActions(QObject):
 
     def _use(self, stream: FileStream) -> None:
         window, draft = self._window, self._editor.draft
+        if window.family == EvaluateConceptDrift.family:  # its streams are all generated
+            window.switch_to(_CLASSIFICATION)
         self._following = window.family, draft.grid
         draft.set(Grid(_on_file(draft.task, stream)))
         window.data.show_stream(stream, again=window.data.summary is not None)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QLabel, QPushButton,
 
 from moapy.core.arrays import Floats
 from moapy.evaluation.classification import ACCURACY
+from moapy.experiments.drifts import true_drifts
 from moapy.experiments.styles import style_of
 from moapy_gui.curve_pane import CurvePane
 from moapy_gui.outline import Outlines, Points
@@ -75,6 +76,7 @@ class Plots(QWidget):
         for title, pane in self.panes.items():
             emptied = {run: _NOTHING for run in shown if run in pane.curves}  # cheaper than making them again
             pane.draw(emptied | self._outlines[title].points, log=self.log.isChecked())
+            self._mark_drifts(title, name)
         self.fit_button.setEnabled(self._zoomed)
         self._show_legend()
         QTimer.singleShot(0, self, lambda: self._note_cost(began))  # after the painting
@@ -104,6 +106,12 @@ class Plots(QWidget):
             pane.pointed_at.connect(self._point_at)
             pane.getViewBox().sigRangeChangedManually.connect(lambda _, pane=pane: self._follow(pane))
 
+    def _mark_drifts(self, title: str, column: str) -> None:
+        points = self.points[title]
+        true = {drift for run, (x, _) in points.items() for drift in true_drifts(run.task, x[-1])}
+        detected = [(run.style, run.rows(run.series[title], column).detections()) for run in points]
+        self.panes[title].marks.show_marks(sorted(true), [marks for marks in detected if len(marks[1])])
+
     def _redraw_soon(self) -> None:
         live = self._runs.loading or any(run.active for run in self._runs.shown())
         wait = max(int((self._next_drawing - time.perf_counter()) * 1000) * live, A_TURN_LATER)
@@ -116,7 +124,8 @@ class Plots(QWidget):
     def _offer_columns(self, shown: list[Run]) -> str:
         loaded = [run.rows(series, self._runs.column) for run in shown for series in run.series.values()]
         names = list(dict.fromkeys(name for rows in loaded for name in rows.names[1:])) or [self._wanted_column]
-        name = next((name for name in (self._wanted_column, *_FALLBACK_COLUMNS) if name in names), names[0])
+        headlines = [run.headline for run in reversed(shown)]
+        name = next((name for name in (self._wanted_column, *headlines, *_FALLBACK_COLUMNS) if name in names), names[0])
         with QSignalBlocker(self.columns):
             if names != [self.columns.itemText(i) for i in range(self.columns.count())]:
                 self.columns.clear()
@@ -166,6 +175,8 @@ class Plots(QWidget):
                 f"<nobr><b style='color: {run_colour(run.style).name()}'>{stroke}</b> {name} <b>{values}</b></nobr>"
             )
         more = [f"and {len(runs) - _MOST_IN_LEGEND} more"] * (len(runs) > _MOST_IN_LEGEND)
+        more += ["<nobr>┊ true drift</nobr>"] * any(pane.marks.true for pane in self.panes.values())
+        more += ["<nobr>▲ detected change</nobr>"] * any(pane.marks.detected for pane in self.panes.values())
         self.legend.setText(" &nbsp;&nbsp; ".join(entries + more))
 
     def _value(self, x: Floats, y: Floats) -> str:

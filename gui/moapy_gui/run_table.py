@@ -1,25 +1,45 @@
 """The list of runs."""
 
+from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence, QPalette
 from PySide6.QtWidgets import QHeaderView, QMessageBox, QTableView
 
+from moapy.evaluation.classification import ACCURACY
+from moapy.evaluation.regression import MEAN_RELATIVE_ERROR
 from moapy.experiments.semi_supervised import error_reduction, percent_accepted, reference_of
 from moapy.experiments.store import CANCEL, CURVE_FILE, PAUSE, RUN, State
 from moapy.experiments.styles import count_text, duration_text
+from moapy.tasks.concept_drift import EvaluateConceptDrift
+from moapy.tasks.semi_supervised import EvaluatePrequentialSemiSupervised
 from moapy_gui.runs import Run, Runs
 from moapy_gui.theme import colour, error_colour, run_colour
 from moapy_gui.widgets import LEFT, RIGHT, ROOT, SHARE, BarDelegate, Index, plain_tip, quiet_table
 
-NAME, PROGRESS, SCORE, REDUCTION, ACCEPTED, SPEED, FIRST_ACTION, SECOND_ACTION = range(8)
+NAME, PROGRESS, SCORE, REDUCTION, ACCEPTED, ALARMS, FOUND, DELAY, SPEED, FIRST_ACTION, SECOND_ACTION = range(11)
 _WIDTHS = {PROGRESS: 150, SCORE: 78, REDUCTION: 78, ACCEPTED: 74, SPEED: 64, FIRST_ACTION: 66, SECOND_ACTION: 56}
+_WIDTHS |= {ALARMS: 60, FOUND: 70, DELAY: 60}
 _HEADINGS = {NAME: "Run", PROGRESS: "Progress", REDUCTION: "MRER", ACCEPTED: "Accepted", SPEED: "Rows/s"}
+_HEADINGS |= {ALARMS: "Alarms", FOUND: "Found", DELAY: "Delay"}
+_ONLY_FOR = {
+    **dict.fromkeys((REDUCTION, ACCEPTED), EvaluatePrequentialSemiSupervised.family),
+    **dict.fromkeys((ALARMS, FOUND, DELAY), EvaluateConceptDrift.family),
+}
+_DETECTION_TEXTS = {
+    ALARMS: "{detected changes:,.0f}",
+    FOUND: "{true changes detected:,.0f} of {true changes:,.0f}",
+    DELAY: "{delay detection (average):,.1f}",
+}
+_SCORE_HEADINGS = {ACCURACY: "Accuracy", MEAN_RELATIVE_ERROR: "MRE"}
 _TIPS = {
     SCORE: "The last score by the task's own evaluator.",
     REDUCTION: "How much lower the mean relative error is than that of the same method with no unlabelled row used.",
     ACCEPTED: "The share of the unlabelled rows that the learner trained on.",
+    ALARMS: "The changes that the detector reported.",
+    FOUND: "The true changes that it found.",
+    DELAY: "The mean number of rows from a true change to its detection.",
 }
 _Role = Qt.ItemDataRole
 
@@ -44,9 +64,7 @@ class RunList(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         if role == _Role.DisplayRole:
-            return (
-                ("MRE" if "error" in self.headline else "Accuracy") if section == SCORE else _HEADINGS.get(section, "")
-            )
+            return _SCORE_HEADINGS.get(self.headline, "Error") if section == SCORE else _HEADINGS.get(section, "")
         if role == _Role.TextAlignmentRole:
             return RIGHT if SCORE <= section <= SPEED else LEFT
         return _TIPS.get(section) if role == _Role.ToolTipRole else None
@@ -102,12 +120,16 @@ class RunList(QAbstractTableModel):
         if column == PROGRESS:
             return _progress(run)
         if column == SCORE:
-            score = run.scores.get(self.headline)
+            score = run.scores.get(self.headline, run.scores.get(f"[avg] {self.headline}"))
             return "" if score is None else f"{score:.4f}" if abs(score) < 1000 else f"{score:.3g}"
         if column == REDUCTION:
             return self._reduction(run)
         if column == ACCEPTED:
             return "" if (share := percent_accepted(run.scores)) is None else f"{share:.1f}%"
+        if column in _DETECTION_TEXTS:
+            with suppress(KeyError):
+                return _DETECTION_TEXTS[column].format_map(run.scores)
+            return ""
         if column == SPEED:
             return count_text(record.speed, 3) if record.speed else ""
         if run.active:
@@ -180,11 +202,11 @@ class RunTable(QTableView):
         self.list.modelReset.connect(self._select_last)
         self.selectionModel().currentRowChanged.connect(self.current_changed)
 
-    def show_family(self, headline: str, *, semi_supervised: bool) -> None:
+    def show_family(self, family: str, headline: str) -> None:
         self.list.headline = headline
         self.list.headerDataChanged.emit(Qt.Orientation.Horizontal, SCORE, SCORE)
-        for column in (REDUCTION, ACCEPTED):
-            self.setColumnHidden(column, not semi_supervised)
+        for column, own in _ONLY_FOR.items():
+            self.setColumnHidden(column, family != own)
 
     def current(self) -> Run | None:
         return self.list.rows[self.currentIndex().row()] if self.currentIndex().isValid() else None

@@ -3,18 +3,20 @@
 import json
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cached_property
 from itertools import count
 
+import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from moapy.core.arrays import Floats
 from moapy.evaluation.curve import Curve
-from moapy.experiments.store import CURVE_FILE, MOAPY, UNFINISHED, Record, Store
-from moapy.options.errors import TaskError
+from moapy.experiments.drifts import change_column, detections
+from moapy.experiments.store import MOAPY, UNFINISHED, Record, Store
+from moapy.tasks.evaluation_task import EvaluationTask
 from moapy.tasks.monitor import CURVE, OVERALL, WINDOW
 from moapy.tasks.prequential import TestThenTrain
-from moapy.tasks.task import Task, parse_task
+from moapy.tasks.task import Task
 from moapy_gui.run_names import names_for
 
 COLLECTION = "app"
@@ -24,13 +26,19 @@ _LOADING_SECONDS = 0.008
 
 
 class Rows:
-    """What has been loaded of one series: the instance counts and one column, or with no column named, all."""
+    """What has been loaded of one series: the instance counts, the changes and one column, or with none named, all."""
 
     def __init__(self, series: str, column: str, names: Sequence[str]) -> None:
         self.series, self.column, self.curve = series, column, Curve()
         self.names = list(names)
         """Of every column that the series has."""
         self._last_chunk, self._revision = 0, -1
+        self._detected = 0, np.empty(0)
+
+    def detections(self) -> Floats:
+        if self._detected[0] != len(self.curve):
+            self._detected = len(self.curve), detections(self.curve, self.series)
+        return self._detected[1]
 
     def load_more(self, store: Store, record: Record) -> bool:
         """Load one more chunk, and say whether there was one."""
@@ -41,7 +49,8 @@ class Rows:
             return False
         self._last_chunk, names, cells = chunk
         self.names += [name for name in names if name not in self.names]
-        kept = [i for i, name in enumerate(names) if not i or self.column in ("", name)]
+        changes = change_column(names)
+        kept = [i for i, name in enumerate(names) if not i or self.column in ("", name) or name == changes]
         self.curve.extend([names[i] for i in kept], cells[:, kept])
         return True
 
@@ -53,19 +62,21 @@ class Run:
 
     @cached_property
     def task(self) -> Task | None:
-        """None if only MOA knows the task, or the run is a file."""
-        with suppress(TaskError):
-            return None if self.record.engine == CURVE_FILE else parse_task(self.record.task)
-        return None
+        return self.record.parsed_task()
 
     @cached_property
     def series(self) -> dict[str, str]:
         """What is drawn in each pane."""
         if not isinstance(self.task, TestThenTrain):
             return {WINDOW_PANE: CURVE}
-        if self.record.engine == MOAPY:
+        if self.record.engine == MOAPY and self.task.evaluator.counterpart():
             return {WINDOW_PANE: WINDOW, OVERALL_PANE: OVERALL}
-        return {OVERALL_PANE if self.task.evaluator.overall else WINDOW_PANE: CURVE}
+        pane, preview = (OVERALL_PANE, OVERALL) if self.task.evaluator.overall else (WINDOW_PANE, WINDOW)
+        return {pane: preview if self.record.engine == MOAPY else CURVE}
+
+    @cached_property
+    def headline(self) -> str:
+        return self.task.headline_column() if isinstance(self.task, EvaluationTask) else ""
 
     @property
     def active(self) -> bool:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QCommandLinkButton, QFrame
+from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtWidgets import QCommandLinkButton, QScrollArea
 
-from moapy_gui.widgets import as_card, column, holding, plain_label, row
+from moapy_gui.widgets import column, holding, plain_label, row
 
 
 class Offer(Protocol):
@@ -17,12 +17,12 @@ class Offer(Protocol):
     def description(self) -> str: ...
 
 
-class Welcome(QFrame):
+class Welcome(QScrollArea):
     chosen = Signal(object)
 
     def __init__(self, examples: Sequence[Offer], heading: str, other_ways: str) -> None:
-        super().__init__()
-        as_card(self)
+        super().__init__(widgetResizable=True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
         title = plain_label(heading)
         font = title.font()
         font.setPointSizeF(font.pointSizeF() * 1.5)
@@ -32,13 +32,13 @@ class Welcome(QFrame):
             button = self.buttons[example.title]
             button.setIcon(_play_icon())
             button.setCursor(Qt.CursorShape.PointingHandCursor)
-            button.setFixedHeight(3 * self.fontMetrics().height() + 12)
+            button.setFixedHeight(3 * self.fontMetrics().height() + 6)
             button.clicked.connect(lambda _=False, example=example: self.chosen.emit(example))
         hint = plain_label(other_ways, quiet=True)
         content = holding(inside := column(None, title, hint, *self.buttons.values(), None))
-        inside.setSpacing(4)
+        inside.setSpacing(2)
         content.setMaximumWidth(48 * self.fontMetrics().height())
-        self.setLayout(layout := row(None, content, None))
+        self.setWidget(holding(layout := row(None, content, None)))
         layout.setStretch(1, 100)
 
 

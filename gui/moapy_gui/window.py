@@ -98,7 +98,7 @@ class MainWindow(QMainWindow):
         self.right_side.setCurrentIndex(int(family == EXPERIMENTER))
         self.editor.compare_button.setVisible(semi_supervised)
         self.details.setTabVisible(self.details.indexOf(self.confusion), family == EvaluationTask.family)
-        self.table.show_family(headline, semi_supervised=semi_supervised)
+        self.table.show_family(family, headline)
         self.runs.show_column(headline)
         self.runs.show_family(family)
         self.plots.choose_column(headline)

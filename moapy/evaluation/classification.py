@@ -8,7 +8,7 @@ from moapy.core.arrays import Floats, Ints, first_largest, total
 from moapy.core.compiled import kernel, outlined
 from moapy.core.header import Header
 from moapy.evaluation.evaluator import Evaluator, Scores
-from moapy.evaluation.tallies import AdwinTally, FadingTally, MovingAverageTally, Tally, WindowTally
+from moapy.evaluation.tallies import AdwinTally, FadingTally, MovingAverageTally, OverallTally, Tally, WindowTally
 from moapy.options.kinds import Flag, Float, Int
 
 ACCURACY = "classifications correct (percent)"
@@ -66,7 +66,7 @@ class BasicClassificationPerformanceEvaluator(ClassificationEvaluator, name="Bas
     overall = True
 
     def tally(self, classes: int) -> Tally:
-        return Tally(classes)
+        return OverallTally(classes)
 
 
 class WindowClassificationPerformanceEvaluator(
@@ -116,25 +116,34 @@ def _kappa(accuracy: float, baseline: float) -> float:
     return (accuracy - baseline) / (1.0 - baseline) * 100.0
 
 
+@kernel
+def _are_plain(targets: Floats, weights: Floats) -> bool:
+    """Say whether every row has a target and weight 1. A count, unlike a test, vectorises."""
+    plain = 0
+    for row in range(np.uint64(len(targets))):
+        plain += weights[row] + targets[row] * 0.0 == 1.0
+    return plain == len(targets)
+
+
 class ClassificationScores(Scores):
     def __init__(self, tally: Tally, classes: int, wanted: Ints) -> None:
         self.tally, self.wanted = tally, wanted
         self.scored_weight, self.only_plain_rows = 0.0, True
         self.optional = np.empty(3 * (classes + 1))
 
-    def add(self, votes: Floats, y: float, weight: float) -> None:
-        if weight > 0.0 and not math.isnan(y):
-            self.scored_weight += weight
-            self.tally.add((float(first_largest(votes)), y, weight))
-
-    def skip(self, targets: Floats, weights: Floats) -> int:
-        plain = self.only_plain_rows
-        for row in range(len(targets)):
-            plain &= (weights[row] == 1.0) & (not math.isnan(targets[row]))
-        self.only_plain_rows = plain  # other weights leave rounding errors, which skipping would change
-        skipped = max(len(targets) - self.tally.memory, 0) if plain else 0
-        self.scored_weight += skipped
-        return skipped
+    def add_rows(self, inputs: Floats, votes: Floats, targets: Floats, weights: Floats) -> None:
+        """Go by stretches of rows that count: only in a loop with no test are the tally's fields kept in registers."""
+        self.only_plain_rows &= _are_plain(targets, weights)  # other weights leave rounding errors in a window's sums
+        start = max(len(votes) - self.tally.memory, 0) if self.only_plain_rows else 0
+        self.scored_weight += start
+        while start < len(votes):
+            end = len(votes) if self.only_plain_rows else start
+            while end < len(votes) and weights[end] > 0.0 and not math.isnan(targets[end]):
+                end += 1
+            for row in range(np.uint64(start), np.uint64(end)):
+                self.scored_weight += weights[row]
+                self.tally.add((np.float64(np.uint32(first_largest(votes[row]))), targets[row], weights[row]))
+            start = end + 1
 
     @outlined
     def measure(self, out: Floats) -> None:

@@ -20,13 +20,13 @@ class Scores(Compiled):
         """Override this in place of `add` if the truth is among the inputs."""
         self.add(votes, y, weight)
 
+    def add_rows(self, inputs: Floats, votes: Floats, targets: Floats, weights: Floats) -> None:
+        for row in range(len(votes)):
+            self.add_row(inputs[row], votes[row], targets[row], weights[row])
+
     def measure(self, out: Floats) -> None:
         """Write the scores so far. Change no later score."""
         raise NotImplementedError
-
-    def skip(self, targets: Floats, weights: Floats) -> int:
-        """Account for as many of the first of these rows as the later ones make irrelevant, and return their number."""
-        return 0
 
     def add_block(
         self, inputs: Floats, votes: Floats, targets: Floats, weights: Floats, stops: Ints, out: Floats
@@ -34,9 +34,7 @@ class Scores(Compiled):
         start = 0
         for i in range(len(stops) + 1):
             end = stops[i] if i < len(stops) else len(votes)
-            start += self.skip(targets[start:end], weights[start:end])
-            for row in range(np.uint64(start), np.uint64(end)):
-                self.add_row(inputs[row], votes[row], targets[row], weights[row])
+            self.add_rows(inputs[start:end], votes[start:end], targets[start:end], weights[start:end])
             if i < len(stops):
                 self.measure(out[i])
             start = end

@@ -6,6 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from moapy.core.arrays import Floats, first_largest, record_type
+from moapy.core.bits import bits_of
 from moapy.core.compiled import Compiled, kernel
 from moapy.core.lanes import WIDTH, Lanes, load, padded, store, where
 from moapy.detectors.adwin import Adwin
@@ -19,7 +20,7 @@ _WINDOW_ROW = record_type(
 
 
 class Tally(Compiled):
-    """Sums of weights over all rows. It also counts the hits of the two baselines that kappas compare with."""
+    """Sums of weights. It also counts the hits of the two baselines that kappas compare with."""
 
     def __init__(self, classes: int) -> None:
         self.classes, self.labels = classes, np.arange(float(padded(classes)))
@@ -28,7 +29,7 @@ class Tally(Compiled):
         self.weight = self.correct = self.no_change = self.majority = self.last_class = 0.0
 
     def add(self, row: Row) -> None:
-        self.count(row, (0.0, 0.0, 0.0), False, False)
+        raise NotImplementedError
 
     def updated(self, sum_so_far: Sum, change: Sum) -> Sum:
         return sum_so_far + change
@@ -76,6 +77,30 @@ class Tally(Compiled):
 @kernel
 def _at(labels: Lanes, label: float, weight: float) -> Lanes:
     return where(labels == label, weight, 0.0)
+
+
+class OverallTally(Tally):
+    """Its sums only grow, so a row touches just its own classes, and only its class can become the commonest."""
+
+    def __init__(self, classes: int) -> None:
+        super().__init__(classes)
+        self.commonest = self.commonest_bits = 0
+
+    def add(self, row: Row) -> None:
+        predicted, actual, weight = row
+        label, hit = int(actual), weight * (predicted == actual)
+        self.predicted[np.uint64(int(predicted))] += weight
+        self.hits[np.uint64(label)] += hit
+        self.actual[np.uint64(label)] += weight
+        # Positive floats compare as their bits do, and the next row waits far less for integers.
+        bits = bits_of(self.actual[np.uint64(label)])
+        majority = bits + (label <= self.commonest) > self.commonest_bits
+        self.commonest, self.commonest_bits = label if majority else self.commonest, max(bits, self.commonest_bits)
+        self.weight += weight
+        self.correct += hit
+        self.no_change += weight * (self.last_class == actual)
+        self.majority += weight * majority
+        self.last_class = actual
 
 
 class WindowTally(Tally):

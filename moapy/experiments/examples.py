@@ -21,6 +21,7 @@ _STARTS = (
     f"EvaluatePrequential -l trees.HoeffdingTree {_RBF} -i 10000000",
     "EvaluatePrequentialRegression -l rules.AMRulesRegressor -s generators.FriedmanGenerator -i 500000",
     "EvaluatePrequentialSemiSupervised -l (semisupervised.CoTrainingRegressor -t 0.05) -i 40000 -z 80",
+    "EvaluateConceptDrift -s (generators.cd.AbruptChangeGenerator -p 3000) -i 10000",
 )
 _SPEC = """
 task = "EvaluateInterleavedTestThenTrain -i 200000 -f 5000"
@@ -57,7 +58,8 @@ def family_of(text: str) -> str:
 
 
 def examples() -> list[Example]:
-    classifying, regressing, semi_supervised = _STARTS
+    classifying, regressing, semi_supervised, detecting = _STARTS
+    drifting = "ConceptDriftStream -s AgrawalGenerator -d (AgrawalGenerator -f 4) -p 100000 -w 5000"
     paper = f"EvaluatePrequential -l functions.Perceptron {_RBF} -i 10000000 -e"
     fading = "FadingFactorClassificationPerformanceEvaluator"
     evaluators = (
@@ -68,6 +70,7 @@ def examples() -> list[Example]:
     )
     segments = f"EvaluatePrequential -w 200 -s ({ArffFileStream(file=sample_path('segment'))}) -l"
     regressors = ("rules.AMRulesRegressor", "trees.FIMTDD", "rules.functions.Perceptron")
+    detectors = ("ADWINChangeDetector", "DDM", "CusumDM", "HDDM_A_Test")
     return [
         Example(
             "Three classifiers on ten million rows",
@@ -88,6 +91,19 @@ def examples() -> list[Example]:
             "Rules, a model tree and a linear model",
             "Three regressors on Friedman's function.",
             _varied(f"{regressing} -l", regressors),
+        ),
+        Example(
+            "A concept that drifts",
+            "A tree that starts afresh when its errors rise, beside one that does not.",
+            _varied(
+                f"EvaluatePrequential -s ({drifting}) -i 200000 -l",
+                ("HoeffdingTree", "(drift.SingleClassifierDrift -l HoeffdingTree)"),
+            ),
+        ),
+        Example(
+            "Four change detectors",
+            "How soon each notices that a rate of errors has jumped.",
+            _varied(f"{detecting} -l", tuple(f"(ChangeDetectorLearner -d {name})" for name in detectors)),
         ),
         Example(
             "Self-training and co-training",

@@ -76,7 +76,7 @@ class Experiment(Plan):
             values: Floats = curve[measure] if measure in (curve := results.curve(trial)).names else np.empty(0)
             return float(values[np.isfinite(values)].mean()) if np.isfinite(values).any() else math.nan
 
-        what = f"{'The last' if last else 'The mean over the curve of'} {measure}"
+        what = f"{measure[:1].upper()}{measure[1:]} {'at the end of a run' if last else 'averaged along the curve'}"
         lower_is_better = self._spec.lower_is_better(measure)
         return Comparison(self._entries, score, results.curve, measure, what, lower_is_better=lower_is_better)
 

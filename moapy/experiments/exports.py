@@ -8,10 +8,12 @@ from typing import NamedTuple
 from moapy.core.errors import MoapyError
 from moapy.core.files import whole_file
 from moapy.evaluation.curve import Curve, csv_line, csv_rows
+from moapy.experiments.drifts import detections, true_drifts
 from moapy.experiments.reports.document import Line, Lines
 from moapy.experiments.reports.markup import spreadsheet_text
 from moapy.experiments.store import Store
 from moapy.tasks.monitor import CURVE
+from moapy.tasks.task import Task
 
 FORMATS = ("pdf", "svg", "png", "csv")
 
@@ -36,13 +38,19 @@ def export(store: Store, runs: Sequence[Shown], path: Path, column: str, *, log:
     for shown in runs:
         for title, series in shown.series.items():
             if column in (curve := store.curve(shown.run, series)).names:
-                panels.setdefault(title, []).append(Line(shown.name, shown.style, curve.values[:, 0], curve[column]))
+                x = curve.values[:, 0]
+                marks = detections(curve, series), true_drifts(_task_of(store, shown.run), x[-1])
+                panels.setdefault(title, []).append(Line(shown.name, shown.style, x, curve[column], None, *marks))
     if not panels:
         raise MoapyError(f"no run that is shown has the column '{column}'")
     chart = Lines(
         dict(sorted(panels.items(), key=lambda panel: panel[0] == "Overall")), column, log=log, same_scale=True
     )
     import_module("moapy.experiments.reports.figures").save_figure(chart, path)
+
+
+def _task_of(store: Store, run: int) -> Task | None:
+    return record.parsed_task() if (record := store.record(run)) else None
 
 
 def _save_table(path: Path, curves: dict[str, Curve]) -> None:

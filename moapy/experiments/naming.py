@@ -11,6 +11,7 @@ from moapy.options.kinds import File, Flag, Part
 from moapy.tasks.task import Task
 
 _Path = tuple[str, ...]
+_MERE_HOLDERS = ("ChangeDetectorLearner",)
 _NOISE = re.compile(r"(Classification|Regression)?PerformanceEvaluator$|(?<=\w)(Generator|Regressor)$|^\w+FileStream$")
 
 
@@ -25,6 +26,7 @@ def names_of(tasks: Sequence[Task], lead: str) -> list[str]:
     for own in settings:
         first: list[_Path] = [path for path in ((lead,), (lead, "file")) if path in own] or [()]
         differing = [path for path in own if path not in first and len(values[path]) > 1]
+        first = [] if differing and own[first[0]] in _MERE_HOLDERS else first
         names.append(" ".join(filter(None, (own[path] for path in first + differing))))
     return names
 

@@ -9,7 +9,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,6 +21,8 @@ from moapy import __version__
 from moapy.core.arrays import Floats
 from moapy.core.errors import MoapyError
 from moapy.evaluation.curve import Curve
+from moapy.options.errors import TaskError
+from moapy.tasks.task import Task, parse_task
 
 FORMAT = 1
 _CHUNK_CELLS = 100_000
@@ -85,6 +87,12 @@ class Record(NamedTuple):
     speed: float
     latest: str
     revision: int
+
+    def parsed_task(self) -> Task | None:
+        """None if only MOA knows the task, or the run is a file."""
+        with suppress(TaskError):
+            return None if self.engine == CURVE_FILE else parse_task(self.task)
+        return None
 
 
 def data_folder() -> Path:

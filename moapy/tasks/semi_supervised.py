@@ -62,7 +62,10 @@ class EvaluatePrequentialSemiSupervised(EvaluatePrequentialRegression, name="Eva
         rows = self.fitted_stream().count_rows(self.row_limit()) if self.warm_up_percent else 0
         if rows is None:
             raise TaskError("the warm-up (-D) is a share of the rows, so an endless stream needs a limit (-i)")
-        loop.warm_up(math.floor(rows * Fraction(repr(self.warm_up_percent)) / 100), self.seconds_limit())
+        loop.warm_up(self.rows_to_warm_up(rows), self.seconds_limit())
+
+    def rows_to_warm_up(self, rows: int) -> int:
+        return math.floor(rows * Fraction(repr(self.warm_up_percent)) / 100)
 
 
 class _Hiding(Driver):

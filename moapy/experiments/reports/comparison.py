@@ -11,8 +11,10 @@ import numpy as np
 
 from moapy.core.arrays import Floats
 from moapy.evaluation.curve import Curve
+from moapy.experiments.drifts import detections, true_drifts
 from moapy.experiments.execution.trial import Trial
 from moapy.experiments.reports.document import Block, Figure, HeatMaps, Line, Lines, Table, decimals_for, number_text
+from moapy.tasks.monitor import CURVE
 
 _MOST_PANELS, _MOST_LINES, _MOST_POINTS, _MOST_HEAT_MAPS, _MOST_TICKS = 12, 14, 2000, 3, 50
 _METHODS_ACROSS = 5
@@ -85,7 +87,10 @@ class Comparison:
             if entry.problem in problems and entry.method in methods:
                 curves = [curve for curve in map(self._curve, entry.trials.values()) if self._measure in curve.names]
                 if curves:
-                    line = Line(entry.method, methods.index(entry.method), *_band(curves, self._measure))
+                    x, mean, spread = _band(curves, self._measure)
+                    found = np.unique(np.concatenate([detections(curve, CURVE) for curve in curves]))
+                    drifts = true_drifts(next(iter(entry.trials.values())).task, curves[0].values[-1, 0])
+                    line = Line(entry.method, methods.index(entry.method), x, mean, spread, found, drifts)
                     panels.setdefault(entry.problem, []).append(line)
         banded = any(line.spread is not None for lines in panels.values() for line in lines)
         caption = "The mean over the seeds, with a band of one standard deviation." if banded else "The curves."
@@ -101,7 +106,7 @@ class Comparison:
         options = [name for name in names if name not in _PARTS]
         axes = options if len(options) > 1 else _distinct([*options, *names])[:2]
         figures = (self._heat_map(x, y, ticks) for x, y in islice(combinations(axes, 2), _MOST_HEAT_MAPS))
-        caption = f"{self._what}, averaged over the seeds and any other lists."
+        caption = f"{self._what}, as a mean over the seeds and any other lists."
         charts = [chart for chart in figures if chart.panels]
         return [Figure(f"heat-map-{number}", caption, chart) for number, chart in enumerate(charts, 1)]
 

@@ -29,6 +29,9 @@ class Line(NamedTuple):
     y: Floats
     spread: Floats | None = None
     """How far a band reaches on either side."""
+    detections: Floats | None = None
+    drifts: Sequence[tuple[int, int]] = ()
+    """The centre and the width of each true one."""
 
 
 @dataclass(frozen=True)

@@ -63,9 +63,11 @@ def _panels(figure: Figure, titles: Sequence[str], width: float, height: float, 
 
 def _draw_lines(figure: Figure, chart: Lines, colours: Sequence[str]) -> None:
     all_axes, handles = _panels(figure, list(chart.panels), 2.6, 2.4, sharey=chart.same_scale), {}
+    marks: dict[str, Any] = {}
     for axes, lines in zip(all_axes, chart.panels.values(), strict=True):
         for line in lines:
             handles[line.name] = _draw_line(axes, line, colours, marked=bool(chart.ticks) or len(line.x) == 1)
+        marks |= _mark_drifts(axes, lines, colours)
         axes.set(xlabel=chart.x_label, yscale="log" if chart.log else "linear")
         if chart.ticks:
             axes.set_xticks(range(len(chart.ticks)), chart.ticks)
@@ -79,6 +81,7 @@ def _draw_lines(figure: Figure, chart: Lines, colours: Sequence[str]) -> None:
             axes.set_ylabel(textwrap.fill(chart.y_label, 34))
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(color="0.5", alpha=0.2, linewidth=0.6)
+    handles |= marks
     columns = max(1, min(4, int(figure.get_figwidth() * 14) // (max(map(len, handles)) + 8)))
     figure.legend(list(handles.values()), list(handles), loc="outside lower center", ncols=columns, frameon=False)
     figure.set_figheight(figure.get_figheight() + 0.2 * math.ceil(len(handles) / columns))
@@ -91,6 +94,22 @@ def _draw_line(axes: Any, line: Line, colours: Sequence[str], *, marked: bool) -
     elif line.spread is not None:
         axes.fill_between(line.x, line.y - line.spread, line.y + line.spread, color=colour, alpha=0.18, lw=0)
     return axes.plot(line.x, line.y, color=colour, lw=1.0, ls=(0, dashes), marker="o" * marked, ms=3)[0]
+
+
+def _mark_drifts(axes: Any, lines: Sequence[Line], colours: Sequence[str]) -> dict[str, Any]:
+    """Return the legend's entries for the marks."""
+    entries, limits = {}, axes.get_xlim()
+    for centre, width in {drift for line in lines for drift in line.drifts}:
+        axes.axvspan(centre - width / 2, centre + width / 2, color="0.5", alpha=0.15, lw=0)
+        entries["true drift"] = axes.axvline(centre, color="0.5", lw=0.8, ls=":")
+    marked = [(line.style, line.detections) for line in lines if line.detections is not None and len(line.detections)]
+    for lane, (style, rows) in enumerate(marked):
+        look = {"marker": "^", "ms": 4, "mew": 0, "ls": ""}
+        heights, colour = np.full(len(rows), 0.018 + 0.03 * lane), colours[style_of(style)[0]]
+        axes.plot(rows, heights, color=colour, transform=axes.get_xaxis_transform(), **look)
+        entries["detected change"] = axes.plot([], [], color="0.5", **look)[0]
+    axes.set_xlim(limits)
+    return entries
 
 
 def _plain(value: float, position: int) -> str:
@@ -124,7 +143,7 @@ def _draw_heat_maps(figure: Figure, chart: HeatMaps) -> None:
         for (row, column), value in np.ndenumerate(values):
             if math.isfinite(value):
                 ink = "black" if np.dot(image.to_rgba(value)[:3], (0.3, 0.6, 0.1)) > 0.5 else "white"
-                axes.text(column, row, number_text(value, decimals), ha="center", va="center", color=ink, fontsize=7)
+                axes.text(column, row, number_text(value, decimals), ha="center", va="center", color=ink, fontsize=7.5)
 
 
 def _draw_ranks(figure: Figure, chart: RankDiagram) -> None:
