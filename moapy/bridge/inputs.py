@@ -10,6 +10,7 @@ from moapy.core.errors import DataError
 from moapy.options.component import Component
 from moapy.options.kinds import JAVA_INT_MAX, File, path_of
 from moapy.streams.files import ArffFileStream, TableStream
+from moapy.streams.given import GivenStream
 from moapy.tasks.learning_task import LearningTask
 from moapy.tasks.task import Task
 from moapy.tasks.write_arff import WriteStreamToARFFFile
@@ -20,11 +21,11 @@ def readable_by_moa(task: Task, folder: Path) -> Task:
     copies = (folder / f"input{number}.arff" for number in count())
 
     def as_arff(part: Component) -> Component:
-        if not isinstance(part, TableStream):
+        if not isinstance(part, TableStream | GivenStream):
             return part
         copy = next(copies)
         WriteStreamToARFFFile(stream=part, file=copy, max_instances=JAVA_INT_MAX).run()
-        return ArffFileStream(file=copy, class_index=part.class_index)
+        return ArffFileStream(file=copy, class_index=part.values.get("class_index", -1))
 
     def unpacked(option: File, file: str) -> str:
         path = path_of(file)

@@ -44,6 +44,14 @@ def _parser() -> argparse.ArgumentParser:
             name, help=summary, description=summary, usage=usage, epilog=note, add_help=False, allow_abbrev=False
         )
         command.add_argument("--help", action="help", help="show this help")
+        command.add_argument(
+            "--plugin",
+            type=path_of,
+            action="append",
+            default=[],
+            metavar="FILE",
+            help="a Python file of your own learners",
+        )
         if name == "run":
             command.add_argument("--engine", choices=("moapy", "moa"), default="moapy", help="what runs the task")
             command.add_argument("--show-model", action="store_true", help="print the learned model after the curve")
@@ -94,6 +102,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if wanted in _NEEDED and not words:
         parser.error(f"{options.command} needs {_NEEDED[wanted]}")
     try:
+        if options.plugin:
+            import_module("moapy.options.plugins").add_plugins(options.plugin)
         text = sys.stdin.read() if words == ["-"] else " ".join(words)
         status: int = getattr(import_module(f"moapy.cli.{module}"), f"{options.command}_command")(text, options)
         sys.stdout.flush()

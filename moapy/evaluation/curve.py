@@ -4,10 +4,13 @@ import csv
 import io
 import math
 from collections.abc import Iterator, Sequence
+from importlib import import_module
+from typing import Any
 
 import numpy as np
 
 from moapy.core.arrays import Floats
+from moapy.core.errors import MoapyError
 from moapy.formats.delimited import LineFormat
 from moapy.formats.text import decode, encode
 from moapy.learners.learner import LearnedModel
@@ -66,6 +69,16 @@ class Curve:
 
     def __len__(self) -> int:
         return self._count
+
+    def to_frame(self) -> Any:
+        """Return the curve as a pandas data frame."""
+        try:
+            return import_module("pandas").DataFrame(self.values, columns=list(self.names), copy=True)
+        except ModuleNotFoundError:
+            raise MoapyError("this needs pandas: pip install pandas. Other kinds of frame take dict(curve)") from None
+
+    def _repr_html_(self) -> str:
+        return import_module("moapy.experiments.notebook").curve_html(self)
 
     def csv(self) -> bytes:
         return csv_line(self.names) + csv_rows(self.values)

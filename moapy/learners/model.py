@@ -4,7 +4,7 @@ import math
 from typing import Self
 
 from moapy.core.arrays import Floats, Ints, copy_into
-from moapy.core.compiled import Compiled, bytes_held, clear_period_counts, kernel, outlined, restore
+from moapy.core.compiled import Compiled, allocates, bytes_held, clear_period_counts, clone, kernel, outlined, restore
 
 COMMON_MEASUREMENTS = ("model training instances", "model serialized size (bytes)")
 
@@ -105,3 +105,8 @@ class Model(Compiled):
             if i < len(stops):
                 self.measure(out[i])
             start = end
+
+
+@allocates
+def copy_of(model: Model) -> Model:
+    return clone(model)

@@ -3,6 +3,7 @@
 import io
 import json
 import math
+import os
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -10,16 +11,17 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from moapy import __version__
-from moapy.core.errors import DataError
+from moapy.core.errors import DataError, MoapyError
 from moapy.core.files import whole_file
 from moapy.core.header import Attribute, Header
 from moapy.learners.learner import DEFAULT_SEED, LearnedModel, Learner, Trained
 from moapy.options.errors import TaskError
+from moapy.options.kinds import path_of
 from moapy.options.parser import parse
 
 FORMAT = 1
@@ -27,7 +29,18 @@ _KIND = "moapy model"
 _ZIP, _JAVA = b"PK", (b"\x1f\x8b", b"\xac\xed")
 
 
+def require_saveable(learner: Learner) -> None:
+    if not learner.can_be_saved:
+        raise MoapyError(f"{learner.short_name()} is plain Python, whose state could be saved only as code to run")
+
+
 def write_model(path: Path, learned: LearnedModel) -> None:
+    with whole_file(path) as file:
+        write_archive(file, learned)
+
+
+def write_archive(file: BinaryIO, learned: LearnedModel) -> None:
+    require_saveable(learned.learner)
     pools: dict[Any, list[Any]] = {}
     sizes: dict[Any, int] = {}
 
@@ -39,7 +52,7 @@ def write_model(path: Path, learned: LearnedModel) -> None:
 
     state = import_module("moapy.core.jit.state").taken_apart(learned.model, keep)
     about = {"kind": _KIND, "format": FORMAT, "moapy": __version__, "learner": str(learned.learner)}
-    with whole_file(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, content in {"model": {**about, "header": asdict(learned.header)}, "state": state}.items():
             with archive.open(f"{name}.json", "w") as member:
                 member.write(json.dumps(content, allow_nan=False).encode())
@@ -49,12 +62,18 @@ def write_model(path: Path, learned: LearnedModel) -> None:
 
 
 def read_learner(path: Path) -> Learner:
-    with _opened(path) as (_, learner, _):
+    with path.open("rb") as file, _opened(file, path) as (_, learner, _):
         return learner
 
 
-def read_model(path: Path) -> LearnedModel:
-    with _opened(path) as (archive, learner, header):
+def load_model(path: str | os.PathLike[str]) -> LearnedModel:
+    """Return a saved model, which has `predict`, `predict_proba` and `partial_fit`."""
+    with path_of(os.fspath(path)).open("rb") as file:
+        return read_archive(file, path)
+
+
+def read_archive(file: BinaryIO, path: object) -> LearnedModel:
+    with _opened(file, path) as (archive, learner, header):
         pools: dict[int, Any] = {}
 
         def fetch(place: dict[str, Any], dtype: Any) -> Any:
@@ -77,22 +96,21 @@ def _packed(dtype: Any) -> Any:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, Learner, Header]]:
-    with path.open("rb") as file:
-        if (start := file.read(2)) in _JAVA:
-            raise DataError(path, None, "MOA saved this, as Java objects. Learn it again here, or use --engine moa")
-        if start != _ZIP:
-            raise DataError(path, None, "this is not a saved model" if start else "the file is empty")
-        try:
-            with zipfile.ZipFile(file) as archive:
-                yield archive, *_contents(archive, path)
-        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
-            raise DataError(path, None, "the model is cut off or damaged") from None
-        except (ValueError, TypeError, LookupError, AttributeError, RuntimeError, TaskError) as error:
-            raise DataError(path, None, f"the model is damaged: {error}") from None
+def _opened(file: BinaryIO, path: object) -> Iterator[tuple[zipfile.ZipFile, Learner, Header]]:
+    if (start := file.read(2)) in _JAVA:
+        raise DataError(path, None, "MOA saved this, as Java objects. Learn it again here, or use --engine moa")
+    if start != _ZIP:
+        raise DataError(path, None, "this is not a saved model" if start else "the file is empty")
+    try:
+        with zipfile.ZipFile(file) as archive:
+            yield archive, *_contents(archive, path)
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
+        raise DataError(path, None, "the model is cut off or damaged") from None
+    except (ValueError, TypeError, LookupError, AttributeError, RuntimeError, TaskError) as error:
+        raise DataError(path, None, f"the model is damaged: {error}") from None
 
 
-def _contents(archive: zipfile.ZipFile, path: Path) -> tuple[Learner, Header]:
+def _contents(archive: zipfile.ZipFile, path: object) -> tuple[Learner, Header]:
     about = json.loads(archive.read("model.json")) if "model.json" in archive.namelist() else {}
     if about.get("kind") != _KIND:
         raise DataError(path, None, "this is not a saved model")

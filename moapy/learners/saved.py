@@ -18,7 +18,7 @@ class SavedModel(Classifier, Regressor, Trained, name="SavedModel"):
         return import_module("moapy.learners.model_file").read_learner(self._path())
 
     def learned(self, monitor: Any, threads: int | None) -> LearnedModel:
-        return import_module("moapy.learners.model_file").read_model(self._path())
+        return import_module("moapy.learners.model_file").load_model(self._path())
 
     def _path(self) -> Path:
         if not self.file:

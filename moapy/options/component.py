@@ -14,6 +14,16 @@ C = TypeVar("C", bound="Component")
 DECLARED: dict[str, type["Component"]] = {}
 
 
+class _Signature:
+    """What `help()` and notebooks show for a class."""
+
+    def __get__(self, component: object, owner: type["Component"]) -> inspect.Signature:
+        by_keyword = inspect.Parameter.KEYWORD_ONLY
+        return inspect.Signature(
+            [inspect.Parameter(o.keyword, by_keyword, default=o.default, annotation=o.hint) for o in owner.options]
+        )
+
+
 class Component:
     """The declaration and the settings of a learner, stream, evaluator, task or part. It never changes.
 
@@ -33,6 +43,8 @@ class Component:
     reference: ClassVar[str] = ""
     prefix: ClassVar[str] = ""
     """If there is one, the component is also spelled as this and its first option's value, with nothing between."""
+
+    __signature__ = _Signature()
 
     def __init_subclass__(cls, name: str = "", role: str = "", package: str = "") -> None:
         cls.role, cls.package = role or cls.role, package or cls.package
@@ -114,6 +126,10 @@ class Component:
         return cls.moa_name.removeprefix(f"{package or cls.package}.").removeprefix("moa.tasks.")
 
     @classmethod
+    def python_name(cls) -> str:
+        return cls.__name__
+
+    @classmethod
     def described_role(cls) -> str:
         return f"{'an' if cls.role[0] in 'aeiou' else 'a'} {cls.role}"
 
@@ -134,7 +150,7 @@ class Component:
 
     def __repr__(self) -> str:
         arguments = (f"{option.keyword}={self.values[option.keyword]!r}" for option in self.changed_options())
-        return f"{type(self).__name__}({', '.join(arguments)})"
+        return f"{self.python_name()}({', '.join(arguments)})"
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and str(other) == str(self)

@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Sequence
 from copy import copy
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
@@ -24,6 +25,8 @@ class Option(Generic[T]):
     in_panel = True
     canonical = True
     offered = True
+    hint = "str"
+    """The type that its keyword takes."""
 
     def __init__(self, name: str, letter: str, default: T, help: str) -> None:
         self.name, self.letter, self.default, self.help = name, letter, default, help
@@ -80,6 +83,8 @@ def _number(value: Any) -> float:
 
 
 class Int(Option[int]):
+    hint = "int"
+
     def __init__(
         self, name: str, letter: str, default: int, help: str, low: int = -JAVA_INT_MAX - 1, high: int = JAVA_INT_MAX
     ) -> None:
@@ -106,6 +111,8 @@ class Int(Option[int]):
 
 
 class Float(Option[float]):
+    hint = "float"
+
     def __init__(
         self, name: str, letter: str, default: float, help: str, low: float = -math.inf, high: float = math.inf
     ) -> None:
@@ -126,7 +133,7 @@ class Float(Option[float]):
 
 
 class Flag(Option[bool]):
-    allowed = "True or False"
+    allowed, hint = "True or False", "bool"
 
     def __init__(self, name: str, letter: str, help: str) -> None:
         super().__init__(name, letter, False, help)
@@ -173,7 +180,7 @@ class Text(Option[str]):
 class File(Option[str]):
     """A path as the user wrote it, or nothing."""
 
-    allowed = "a path"
+    allowed, hint = "a path", "str | PathLike[str]"
 
     def __init__(self, name: str, letter: str, help: str, *, extension: str, output: bool) -> None:
         super().__init__(name, letter, "", help)
@@ -194,13 +201,17 @@ class Part(Option[C]):
 
     def __init__(self, name: str, letter: str, role: type[C], default: C, help: str, package: str = "") -> None:
         super().__init__(name, letter, default, help)
-        self.role, self.package = role, package or role.package
+        self.role, self.package, self.hint = role, package or role.package, f"{role.__name__} | str"
 
     @property
     def allowed(self) -> str:
         return self.role.described_role()
 
     def checked(self, value: Any) -> C:
+        if isinstance(value, str):
+            return import_module("moapy.options.parser").parse_value(value, self)
+        if isinstance(value, type) and issubclass(value, self.role):
+            return value()
         if not isinstance(value, self.role):
             raise self.refusal(value)
         return value
@@ -218,7 +229,7 @@ class ListOf(Option[tuple[T, ...]]):
 
     def __init__(self, item: Option[T], default: tuple[T, ...]) -> None:
         super().__init__(item.name, item.letter, default, item.help)
-        self.item = item
+        self.item, self.hint = item, "Sequence[Any]"
 
     @property
     def allowed(self) -> str:

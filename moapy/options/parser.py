@@ -24,8 +24,8 @@ class _Span(NamedTuple):
     end: int
 
 
-def parse(pasted: str, role: type[C]) -> C:
-    """Return the component of the role that the text names."""
+def parse(pasted: str, role: type[C] = Component) -> C:  # type: ignore[assignment]
+    """Return the task, learner, stream or other component that the text spells. `str()` turns it back."""
     text = task_text(pasted)
     return _Parser(text).component(_Span(0, len(text.text)), role, depth=0)
 

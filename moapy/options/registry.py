@@ -10,6 +10,7 @@ from typing import TypeVar
 from moapy.core.errors import shorten
 from moapy.options.component import DECLARED, Component
 from moapy.options.errors import MoaOnlyError, TaskError, nearest
+from moapy.options.plugins import load_installed_plugins, load_named_plugins
 
 C = TypeVar("C", bound=Component)
 _PACKAGES = ("streams", "detectors", "learners", "evaluation", "tasks")
@@ -23,9 +24,19 @@ def _import_declarations() -> None:
             import_module(module.name)
 
 
+def built_in() -> list[type[Component]]:
+    return [component for component in _declared(Component) if component.__module__.startswith("moapy.")]
+
+
 def components(role: type[C]) -> list[type[C]]:
     """Return every component of the role, in the order of their names."""
+    load_installed_plugins()
+    return _declared(role)
+
+
+def _declared(role: type[C]) -> list[type[C]]:
     _import_declarations()
+    load_named_plugins()
     return [component for _, component in sorted(DECLARED.items()) if issubclass(component, role)]
 
 
@@ -36,17 +47,19 @@ def _ending_in(word: str, names: Iterable[str]) -> list[str]:
 def find(word: str, role: type[C]) -> type[C]:
     """Return the component of the role whose MOA class name ends in `word`."""
     matches = find_all(word, role)
+    own = [component for component in matches if component.__module__.startswith("moapy.")]
     for component in matches:
-        if len(matches) == 1 or component.short_name(role.package) == word:
+        if len(matches) == 1 or component.short_name(role.package) == word or own == [component]:  # no plugin hides one
             return component
     raise TaskError(f"{word} could be {' or '.join(component.short_name() for component in matches)}")
 
 
 def find_all(word: str, role: type[C]) -> list[type[C]]:
     """Return the one or more components of the role whose MOA class names end in `word`."""
-    candidates = {component.moa_name: component for component in components(role)}
-    if matches := _ending_in(word, candidates):
-        return [candidates[name] for name in matches]
+    for known in (_declared, components):
+        candidates = {component.moa_name: component for component in known(role)}
+        if matches := _ending_in(word, candidates):
+            return [candidates[name] for name in matches]
     if others := _ending_in(word, DECLARED):
         raise TaskError(f"{word} is {DECLARED[others[0]].described_role()}, and {role.described_role()} belongs here")
     moa_classes = Path(__file__).with_name("moa_classes.txt").read_text(encoding="ascii").split()

@@ -9,6 +9,7 @@ from moapy.core.errors import MoapyError
 from moapy.core.workers import Workers
 from moapy.evaluation.listing import Listing
 from moapy.learners.learner import Classifier, LearnedModel, Learner, Regressor, Trained
+from moapy.learners.model_file import require_saveable
 from moapy.learners.trees.fimtdd import FIMTDD
 from moapy.options.kinds import File, Int
 from moapy.tasks.learning_task import LearningTask
@@ -38,6 +39,8 @@ class Training(LearningTask, Trained):  # type: ignore[misc]
         return result.model
 
     def perform(self, monitor: Monitor, workers: Workers) -> ModelListing:
+        if self.result_file:
+            require_saveable(self.learner)
         with self.looping(monitor, workers, self.max_instances) as (model, loop):
             if self.max_instances and not loop.feed.has_more():
                 raise MoapyError("the stream has no rows")

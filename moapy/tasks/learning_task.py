@@ -9,7 +9,6 @@ from moapy.core.workers import Workers
 from moapy.learners.bayes.naive_bayes import NaiveBayes
 from moapy.learners.driver import Driver
 from moapy.learners.learner import DEFAULT_SEED, Classifier, LearnedModel, Learner, Regressor, Trained, require_target
-from moapy.learners.snapshots import copy_of
 from moapy.options.component import Component
 from moapy.options.kinds import Part
 from moapy.streams.conforming import Conforming
@@ -53,7 +52,7 @@ class LearningTask(Task):
 
     def driver(self, header: Header, workers: Workers) -> Driver:
         if self._start:
-            return self.learner.driver_of(copy_of(self._start.model), header, workers)
+            return self.learner.driver_of(self.learner.copy_model(self._start.model, header), header, workers)
         return self.learner.driver(header, self.learner_seed(), workers)
 
     @contextmanager

@@ -7,12 +7,14 @@ from pathlib import Path
 
 import psutil
 import pytest
+from distributed import Client
 
 import moapy
 from moapy.experiments.execution.results import Results
 from moapy.experiments.memory import KILLED
 from tests.experiments.helpers import assert_as_alone, carried_out, experiment, opened, stored, tidy, wait_until
 from tests.helpers import ACCURACY
+from tests.test_plugins import LAST
 
 MOAPY = [sys.executable, "-m", "moapy"]
 LONG_GRID = """
@@ -139,7 +141,7 @@ def is_alive(process):
     return False
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_same_table(rows, unbroken, tmp_path):
+def test_a_cluster_is_sent_its_files_and_gives_the_same_table_though_it_loses_a_worker(rows, unbroken, tmp_path):
     def dask(*words):
         command = [sys.executable, "-m", "dask", *words, "--host=127.0.0.1", "--no-dashboard"]
         command += ["--dashboard-address=127.0.0.1:0", f"--scheduler-file={tmp_path / 'scheduler.json'}"]
@@ -151,8 +153,6 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_table(rows, unbroken, tmp_
     with ExitStack() as stack:
         dask("scheduler", "--port=0")
         workers = [dask("worker", "--nthreads=1", "--no-nanny", f"--local-directory=worker{i}") for i in range(2)]
-        from distributed import Client
-
         with Client(scheduler_file=str(tmp_path / "scheduler.json"), timeout=120) as client:
             client.wait_for_workers(2, timeout=120)
             address = client.scheduler.address
@@ -161,6 +161,10 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_table(rows, unbroken, tmp_
         workers[0].kill()
         assert stored("store") < 60
         assert (process.communicate()[0], scores("spec-report")) == unbroken
+        Path("last.py").write_text(LAST)
+        Path("own.toml").write_text('task = "EvaluatePrequential -i 50"\nlearners = ["Last", "NoChange"]')
+        subprocess.check_call([*MOAPY, "experiment", "own.toml", "--plugin=last.py", f"--scheduler={address}"])
+        assert len({row[ACCURACY] for row in tidy("own-report")}) == 1
     assert rows.read_bytes() in [copy.read_bytes() for copy in elsewhere.rglob("moapy-*")]
 
 

@@ -1,14 +1,18 @@
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import Qt
 
 from moapy.experiments.grid import Grid, value_at
-from moapy.options.component import Component
+from moapy.options.component import DECLARED, Component
 from moapy.options.kinds import Choice, Flag, Float, Int, ListOf, Part
+from moapy.options.plugins import add_plugins
 from moapy.options.registry import components
 from moapy.tasks.task import Task, parse_task
 from moapy_gui.editors import short_label
 from moapy_gui.option_tree import RESET
 from tests.gui.user import CONTROL
+from tests.test_plugins import LAST
 
 
 def places():
@@ -113,3 +117,17 @@ def test_each_tab_remembers_its_task(user):
     assert user.task.startswith("EvaluatePrequentialRegression")
     user.click_tab(user.window.tabs, "Classification")
     assert user.task == task
+
+
+def test_a_plugin_has_its_panel_and_runs(user, monkeypatch):
+    monkeypatch.setenv("MOAPY_PLUGINS", "")
+    monkeypatch.setattr("moapy.options.component.DECLARED", declared := dict(DECLARED))
+    monkeypatch.setattr("moapy.options.registry.DECLARED", declared)
+    Path("last.py").write_text(LAST)
+    add_plugins([Path("last.py")])
+    user.paste("EvaluatePrequentialCV -i 5")
+    user.paste("EvaluatePrequential -l Last -i 200")
+    user.choose(user.editor.tree.editor("learner", "awake"), "false")
+    run = user.run()
+    user.wait_for_the_end()
+    assert (run.record.task, run.record.state) == ("EvaluatePrequential -l (plugins.Last -a false) -i 200", "finished")

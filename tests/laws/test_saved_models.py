@@ -7,7 +7,7 @@ from numpy.testing import assert_array_equal
 
 from moapy.core.workers import Workers
 from moapy.learners.learner import LearnedModel
-from moapy.learners.model_file import read_model
+from moapy.learners.model_file import load_model
 from tests.helpers import NO_STOPS
 from tests.laws.rows import ROWS, in_blocks, rows_for, with_gaps
 from tests.laws.test_learners import every_learner, prequential
@@ -24,7 +24,7 @@ def test_saved_loaded_and_carried_on_it_gives_the_same_curve(learner):
     driver.run(block[:SAVED_AFTER], NO_STOPS, test=True, train=True)
     LearnedModel(learner, driver.model, header).save("model.moa")
     assert {Path(name).suffix for name in zipfile.ZipFile("model.moa").namelist()} <= {".json", ".npy"}
-    loaded = read_model(Path("model.moa"))
+    loaded = load_model("model.moa")
     assert (loaded.learner, loaded.header) == (learner, header)
     driver = loaded.learner.driver_of(loaded.model, header, Workers(1))
     later = in_blocks(block[SAVED_AFTER:], ROWS, lambda part, stops: driver.run(part, stops, test=True, train=True))

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import pickle
 import queue
 import time
 from collections.abc import Hashable, Iterator
@@ -17,6 +18,7 @@ from moapy.experiments.execution.executor import Executor
 from moapy.experiments.execution.job import Job, Outcome
 from moapy.experiments.execution.trial import Fingerprints
 from moapy.experiments.memory import KILLED
+from moapy.options.plugins import load_plugin, plugin_files
 
 _CONNECT_SECONDS = 10
 _LOOK_SECONDS = 1.0
@@ -54,7 +56,6 @@ class Cluster(Executor):
             for path, name in names.items():
                 self._send(path, name, worker)
         with self._connected():
-            # The job is wrapped, or Dask would take its tuples apart.
             future = self._client.submit(
                 _Shipment(job, names), workers=[place[0]], allow_other_workers=True, pure=False
             )
@@ -109,10 +110,17 @@ class Cluster(Executor):
 
 
 class _Shipment:
+    """Its job stays pickled until the worker has loaded any plugins."""
+
     __name__ = "moapy"
 
     def __init__(self, job: Job, names: dict[Path, str]) -> None:
-        self._job, self._names, self._version = job, names, __version__
+        self._job, self._names, self._version = (
+            pickle.dumps(job),
+            {str(p): name for p, name in names.items()},
+            __version__,
+        )
+        self._plugins = list(map(str, plugin_files(job.trials[0].task)))
 
     def __call__(self) -> Outcome | None:
         if self._version != __version__:
@@ -120,7 +128,9 @@ class _Shipment:
         places = {path: _copy(name, get_worker()) for path, name in self._names.items()}
         if not all(map(Path.exists, places.values())):
             return None
-        outcome = self._job.moved(places).outcome()
+        for plugin in self._plugins:
+            load_plugin(places[plugin])
+        outcome = pickle.loads(self._job).moved({Path(path): copy for path, copy in places.items()}).outcome()
         for path, copy in places.items():
             outcome = outcome.replace(str(copy), str(path)) if isinstance(outcome, str) else outcome
         return outcome

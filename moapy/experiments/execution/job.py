@@ -13,6 +13,7 @@ from moapy.experiments.execution.sharing import run_together
 from moapy.experiments.execution.trial import Trial
 from moapy.experiments.store import MOA
 from moapy.options.kinds import path_of
+from moapy.options.plugins import plugin_files
 
 Outcome = list[Curve] | str
 """A curve for each trial of a job, or why there is none."""
@@ -27,7 +28,8 @@ class Job(NamedTuple):
     threads: int = 1
 
     def files(self) -> list[Path]:
-        return [*(path for _, path in self.trials[0].task.files()), *filter(None, [self.jar])]
+        task = self.trials[0].task
+        return [*(path for _, path in task.files()), *plugin_files(task), *filter(None, [self.jar])]
 
     def moved(self, places: Mapping[Path, Path]) -> "Job":
         """Return the job on copies of its files."""

@@ -16,6 +16,7 @@ from moapy.core.workers import usable_cores
 from moapy.experiments.execution.executor import Executor
 from moapy.experiments.execution.job import Job, Outcome
 from moapy.experiments.memory import KILLED, fail_before_the_machine_does
+from moapy.options.plugins import load_named_plugins
 
 _COMPILING = None
 
@@ -73,6 +74,7 @@ def _serve(pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
     compile_notices.append(lambda: pipe.send(_COMPILING))
+    load_named_plugins()
     with suppress(EOFError, OSError):
         while True:
             job = pipe.recv()

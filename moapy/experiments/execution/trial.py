@@ -8,6 +8,7 @@ from moapy import __version__
 from moapy.core.errors import DataError
 from moapy.experiments.store import MOAPY
 from moapy.options.kinds import path_of
+from moapy.options.plugins import source_files
 from moapy.tasks.evaluation_task import EvaluationTask
 
 
@@ -41,7 +42,9 @@ class Fingerprints:
         if task.files():
             task = task.with_files(lambda _, file: self.digest(path_of(file)))
         engine = trial.engine if trial.engine == MOAPY or jar is None else self.digest(jar)
-        return hashlib.sha256(ascii((__version__, engine, str(task))).encode()).hexdigest()
+        return hashlib.sha256(
+            ascii((__version__, engine, str(task), *map(self.digest, source_files(task)))).encode()
+        ).hexdigest()
 
 
 def _stamp(path: Path) -> object:

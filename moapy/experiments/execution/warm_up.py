@@ -12,7 +12,6 @@ from moapy.core.workers import Workers
 from moapy.learners.driver import Driver
 from moapy.learners.model import Model
 from moapy.learners.semisupervised.co_training import CoTraining, CoTrainingRegressor
-from moapy.learners.snapshots import copy_of
 from moapy.streams.feed import Feed
 from moapy.streams.memory import MemorySource
 from moapy.streams.stream import Source, Stream
@@ -90,7 +89,7 @@ class _Rest(EvaluatePrequentialSemiSupervised):
         return self.start.rest
 
     def driver(self, header: Header, workers: Workers) -> Driver:
-        model = copy_of(self.start.model)
+        model = self.learner.copy_model(self.start.model, header)
         if isinstance(model, CoTraining):
             model.set_threshold(self.learner.values["threshold"])
         return self.hiding(self.learner.driver_of(model, header, workers))

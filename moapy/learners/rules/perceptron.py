@@ -30,6 +30,10 @@ class Perceptron(Regressor, name="rules.functions.Perceptron"):
     error_fading = Float("fadingFactor", "e", 0.99, "Has no effect, as in MOA.", 0.0, 1.0).hidden()
     seed = Int("randomSeed", "r", 1, "Seed of the first weights. Inside a rule, the rule set's seed takes its place.")
 
+    @classmethod
+    def python_name(cls) -> str:
+        return "PerceptronRegressor"
+
     def build(self, header: Header, seed: int) -> "LinearModel":
         return LinearModel(header, self.learning_ratio, 0.0 if self.constant_rate else self.decay, self.seed)
 

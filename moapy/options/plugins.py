@@ -1,0 +1,76 @@
+"""Components from outside moapy: in files that the user names, and behind the entry points of installed packages."""
+
+import hashlib
+import os
+import sys
+import traceback
+from collections.abc import Iterable
+from functools import cache
+from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+
+from moapy.core.errors import DataError, MoapyError
+from moapy.options.component import Component
+
+_VARIABLE, _GROUP = "MOAPY_PLUGINS", "moapy.plugins"
+_PREFIX = "moapy_plugin_"
+
+
+def add_plugins(paths: Iterable[Path]) -> None:
+    """Load these files, here and in every process that this one starts."""
+    for path in paths:
+        load_plugin(path)
+        os.environ[_VARIABLE] = os.pathsep.join(filter(None, [os.environ.get(_VARIABLE), str(path.absolute())]))
+
+
+@cache
+def load_named_plugins() -> None:
+    for file in filter(None, os.environ.get(_VARIABLE, "").split(os.pathsep)):
+        load_plugin(Path(file))
+
+
+@cache
+def load_installed_plugins() -> None:
+    """Looking for them takes a while, so it waits until a name is unknown or all are listed."""
+    for entry in import_module("importlib.metadata").entry_points(group=_GROUP):
+        try:
+            entry.load()
+        except Exception as error:
+            print(f"moapy: left out the plugin {entry.name}: {type(error).__name__}: {error}", file=sys.stderr)
+
+
+def load_plugin(path: Path) -> None:
+    """The module is named by its content, so it is the same on every machine that is sent the file."""
+    source = path.read_bytes()
+    name = _PREFIX + hashlib.sha256(source).hexdigest()[:16]
+    if name in sys.modules:
+        return
+    if (spec := spec_from_file_location(name, path.absolute())) is None:
+        raise DataError(path, None, "a plugin is a Python file, ending in .py")
+    sys.modules[name] = module = module_from_spec(spec)
+    try:
+        exec(compile(source, path.absolute(), "exec"), vars(module))
+    except Exception as error:
+        del sys.modules[name]
+        lines = [place.lineno for place in traceback.extract_tb(error.__traceback__) if place.filename == spec.origin]
+        line = lines[-1] if lines else getattr(error, "lineno", None)
+        cause = (
+            str(error) if isinstance(error, MoapyError) else f"{type(error).__name__}: {getattr(error, 'msg', error)}"
+        )
+        raise DataError(path, line, cause) from error
+
+
+def source_files(component: Component) -> list[Path]:
+    """Return the files that declare those of its parts that are not moapy's own."""
+    modules = dict.fromkeys(type(part).__module__ for part in component.walk())
+    files = (getattr(sys.modules[name], "__file__", None) for name in modules if not name.startswith("moapy."))
+    return [Path(file) for file in files if file]
+
+
+def plugin_files(component: Component) -> list[Path]:
+    """Return those of its source files that are not installed."""
+    named = {
+        getattr(module, "__file__", None) for name, module in list(sys.modules.items()) if name.startswith(_PREFIX)
+    }
+    return [path for path in source_files(component) if str(path) in named]

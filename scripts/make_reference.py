@@ -1,0 +1,80 @@
+"""Write docs/components.md and moapy/components.pyi from the components' declarations."""
+
+from pathlib import Path
+
+from moapy.components import by_name
+from moapy.options.kinds import Part
+
+ROOT = Path(__file__).resolve().parent.parent
+NOTICE = "Made by scripts/make_reference.py from the components' declarations."
+
+
+def escaped(text):
+    return " ".join(text.split()).replace("|", "\\|")
+
+
+def reference():
+    roles = {}
+    for name, component in by_name().items():
+        roles.setdefault(component.role, []).append((name, component))
+    lines = [
+        "# Components",
+        "",
+        f"<!-- {NOTICE} -->",
+        "",
+        "`moapy help NAME` prints the same. Options are given by letter or name in a task, and by keyword in Python.",
+    ]
+    for role in sorted(roles, key=lambda role: (role != "task", -len(roles[role]), role)):
+        lines += ["", f"## {role.capitalize()}"]
+        for name, component in roles[role]:
+            see = f" See {component.reference}." * bool(component.reference)
+            lines += [
+                "",
+                f"### {component.short_name()}",
+                "",
+                f"`moapy.{name}`. {escaped(component.description())}{see}",
+            ]
+            if options := [option for option in component.options if option.canonical]:
+                lines += ["", "| option | keyword | meaning |", "|---|---|---|"]
+                lines += [f"| `-{o.letter}` {o.name} | `{o.keyword}` | {escaped(o.explained())} |" for o in options]
+    return "\n".join(lines) + "\n"
+
+
+def stub():
+    modules, classes = set(), []
+
+    def qualified(kind):
+        modules.add(kind.__module__)
+        return f"{kind.__module__}.{kind.__name__}"
+
+    def parameter(option):
+        hint = f"{qualified(option.role)} | str" if isinstance(option, Part) else option.hint
+        return (
+            f"{option.keyword}: {hint} = {option.default!r}"
+            if type(option.default) in (bool, int, float, str)
+            else f"{option.keyword}: {hint} = ..."
+        )
+
+    for name, component in by_name().items():
+        parameters = ["self", *(["*"] if component.options else []), *map(parameter, component.options)]
+        head = f"class {name}({qualified(component)}):\n    {component.summary()!r}"
+        classes.append(f"{head}\n    def __init__({', '.join(parameters)}) -> None: ...")
+    imports = [
+        "from collections.abc import Sequence",
+        "from os import PathLike",
+        "from typing import Any",
+        *(f"import {module}" for module in sorted(modules)),
+    ]
+    return (
+        "\n".join(
+            [f"# {NOTICE}", *imports, f"__all__ = {list(by_name())}", "def by_name() -> dict[str, Any]: ...", *classes]
+        )
+        + "\n"
+    )
+
+
+PAGES = {"docs/components.md": reference, "moapy/components.pyi": stub}
+
+if __name__ == "__main__":
+    for path, make in PAGES.items():
+        (ROOT / path).write_text(make(), encoding="utf-8")
