@@ -17,7 +17,7 @@ from moapy.experiments.experiment import Experiment
 from moapy.experiments.plan import Plan
 from moapy.experiments.reports.markup import plain_text
 from moapy.experiments.spec_file import read_spec
-from moapy.experiments.store import Store, default_store
+from moapy.experiments.store import default_store, opened_store
 from moapy.experiments.studies.catalogue import study_named
 from moapy.formats.text import encode
 from moapy.options.kinds import path_of
@@ -40,8 +40,8 @@ def study_command(name: str, options: Namespace) -> int:
 
 
 def _conduct(plan: Plan, folder: Path, options: Namespace) -> int:
-    folder.mkdir(parents=True, exist_ok=True)  # to fail now, and not after the runs
-    with closing(Store(options.store or default_store())) as store:
+    plan.prepare(folder)
+    with opened_store(options.store or default_store()) as store:
         results = Results(store)
         try:
             with closing(_Status(results)) as status:

@@ -1,6 +1,7 @@
 """The `moapy` command. Each subcommand imports what it needs when it runs, to start quickly."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -89,6 +90,8 @@ def _count(text: str) -> int:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # moapy needs no BLAS, whose threads slow NumPy's import
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows takes few characters
     parser = _parser()
     options, words = parser.parse_known_args(arguments)
     if options.command is None or (options.command == "help" and not words):

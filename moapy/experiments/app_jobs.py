@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from moapy.experiments.experiment import Experiment
 from moapy.experiments.plan import Plan
 from moapy.experiments.reports.document import PICTURE_DPI, Block, Figure, Table
 from moapy.experiments.spec_file import parse_spec
-from moapy.experiments.store import Store
+from moapy.experiments.store import opened_store
 from moapy.experiments.studies.catalogue import study_named
 
 _SHARE_FOR_TABLES = 0.03
@@ -52,7 +52,7 @@ def experiment_view(
             next_table = began + max((time.monotonic() - began) / _SHARE_FOR_TABLES, 1.0)
         tell(news)
 
-    with closing(Store(Path(store))) as opened:
+    with opened_store(Path(store)) as opened:
         results = Results(opened)
         with suppress(_Stopped):
             plan.carry_out(results, watch, moa_jar=moa_jar) if run else plan.look_up(results, moa_jar)

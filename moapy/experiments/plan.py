@@ -1,5 +1,6 @@
 """What experiments and studies share: a list of runs, and a report on them."""
 
+import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -22,6 +23,12 @@ from moapy.experiments.store import MOA
 from moapy.formats.text import encode
 
 _MOST_CAUSES = 20
+_MARK = ".moapy-report"
+_REPORT_FILE = re.compile(
+    r"report\.md|tables\.tex|results\.csv|(results|curves)\.parquet"
+    r"|(curves|heat-map-\d|critical-difference|mrer|grid|overlap)\.(png|pdf)",
+    re.IGNORECASE,
+)
 
 
 class Plan(ABC):
@@ -62,8 +69,20 @@ class Plan(ABC):
         )
         return replace(report, sections={**report.sections, "Failures": [table]})
 
-    def write(self, folder: Path, report: Report, results: Results) -> None:
+    def prepare(self, folder: Path) -> None:
+        """Make the report's folder. It must be a report's already, or have none of the files of one."""
         folder.mkdir(parents=True, exist_ok=True)
+        if not (folder / _MARK).exists():
+            for path in folder.iterdir():
+                if _REPORT_FILE.fullmatch(path.name):
+                    raise MoapyError(f"the report would replace {path}, which is not from one: choose another folder")
+            (folder / _MARK).touch()
+        for path in {path for _, trial in self.runs for _, path in trial.task.files()}:
+            if _REPORT_FILE.fullmatch(path.name) and path.resolve().parent == folder.resolve():
+                raise MoapyError(f"{path} is both an input and a file of the report: choose another folder")
+
+    def write(self, folder: Path, report: Report, results: Results) -> None:
+        self.prepare(folder)
         import_module("moapy.experiments.reports.tidy").write_tables(folder, self.runs, results)
         for block in (block for blocks in report.sections.values() for block in blocks if isinstance(block, Figure)):
             paths = (folder / f"{block.file_name}.{kind}" for kind in ("png", "pdf"))

@@ -9,7 +9,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -217,3 +217,12 @@ class Store:
 def _storable(value: Any) -> Any:
     """SQLite takes only valid text."""
     return value.encode("utf-8", "replace").decode() if type(value) is str else value
+
+
+@contextmanager
+def opened_store(path: Path) -> Iterator[Store]:
+    try:
+        with closing(Store(path)) as store:
+            yield store
+    except sqlite3.Error as error:
+        raise MoapyError(f"cannot use the stored runs in {path}: {error}") from None

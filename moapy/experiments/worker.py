@@ -7,11 +7,10 @@ end of its input means that the window is gone.
 import json
 import os
 import signal
-import sqlite3
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -24,7 +23,7 @@ from moapy.experiments.examples import examples
 from moapy.experiments.exports import Shown, export
 from moapy.experiments.file_summary import summarise
 from moapy.experiments.memory import fail_before_the_machine_does
-from moapy.experiments.store import MOAPY, Store
+from moapy.experiments.store import MOAPY, opened_store
 from moapy.options.parser import parse
 from moapy.streams.files import FileStream
 from moapy.tasks.monitor import Monitor
@@ -37,7 +36,7 @@ class _Rehearsal(Monitor):
 def _run(abandoned: threading.Event, store: str, run: int, engine: str, moa_jar: str) -> None:
     if engine == MOAPY:
         fail_before_the_machine_does()
-    with closing(Store(Path(store))) as opened:
+    with opened_store(Path(store)) as opened:
         carry_out(opened, run, abandoned.is_set, moa_jar)
 
 
@@ -55,7 +54,7 @@ def _summarise(abandoned: threading.Event, stream: str) -> object:
 
 
 def _export(abandoned: threading.Event, store: str, runs: list[Any], path: str, column: str, log: bool) -> None:
-    with closing(Store(Path(store))) as opened:
+    with opened_store(Path(store)) as opened:
         export(opened, [Shown(*run) for run in runs], Path(path), column, log=log)
 
 
@@ -78,8 +77,8 @@ _JOBS: dict[str, Callable[..., object]] = {
 }
 
 
-def _notice_end_of_input(abandoned: threading.Event) -> None:
-    os.read(0, 1)
+def _notice_end_of_input(pipe: int, abandoned: threading.Event) -> None:
+    os.read(pipe, 1)
     abandoned.set()
 
 
@@ -89,11 +88,12 @@ def main() -> None:
     if not (line := sys.stdin.buffer.readline()):
         return
     kind, details = json.loads(line)
-    abandoned = threading.Event()
-    threading.Thread(target=_notice_end_of_input, args=[abandoned], daemon=True).start()
+    abandoned, pipe = threading.Event(), os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # on Windows, whatever touches a pipe that is being read waits too
+    threading.Thread(target=_notice_end_of_input, args=[pipe, abandoned], daemon=True).start()
     try:
         answer = {"result": _JOBS[kind](abandoned, **details)}
-    except (*USER_ERRORS, sqlite3.Error) as error:
+    except USER_ERRORS as error:
         answer = {"error": explain(error)}
     _say(answer)
 

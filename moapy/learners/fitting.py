@@ -15,6 +15,7 @@ from moapy.core.workers import Workers
 from moapy.formats.frames import attribute_for, input_attributes, input_rows, label_text, require_indices, values_of
 from moapy.learners.driver import Driver
 from moapy.learners.learner import DEFAULT_SEED, Classifier, LearnedModel, Learner, Regressor, Trained
+from moapy.learners.limits import require_sane_size
 from moapy.streams.given import row_weights
 
 _NO_STOPS = np.empty(0, np.int64)
@@ -36,6 +37,7 @@ class Fitting:
         """Take the attributes from the first rows."""
         if any(isinstance(part, Trained) for part in learner.walk()):
             raise MoapyError("to carry on with a saved model, use moapy.load_model(path)")
+        require_sane_size(learner)
         name, y = str(getattr(y, "name", None) or "y"), _column(y)
         innermost = [part for part in learner.walk() if isinstance(part, Learner)][-1]
         whole = not (np.asarray(y).dtype.kind == "f" and (np.asarray(y) % 1 > 0).any())

@@ -43,6 +43,9 @@ class EvaluatePrequentialCV(TestThenTrain, name="EvaluatePrequentialCV"):
     def shares(self) -> "Shares":
         return Shares(self, first_turn=0, repeats=True)
 
+    def copies(self) -> int:
+        return self.folds
+
     def fold_driver(self, header: Header) -> Driver:
         return super().driver(header, Workers(1))
 

@@ -9,6 +9,7 @@ from moapy.core.workers import Workers
 from moapy.learners.bayes.naive_bayes import NaiveBayes
 from moapy.learners.driver import Driver
 from moapy.learners.learner import DEFAULT_SEED, Classifier, LearnedModel, Learner, Regressor, Trained, require_target
+from moapy.learners.limits import require_sane_size
 from moapy.options.component import Component
 from moapy.options.kinds import Part
 from moapy.streams.conforming import Conforming
@@ -30,6 +31,7 @@ class LearningTask(Task):
 
     def ready(self, monitor: Monitor, threads: int | None) -> Task:
         """A trained learner is loaded or learned now. Inside another learner it stands for its settings, as in MOA."""
+        require_sane_size(self.learner, self.copies())
         if not any(isinstance(part, Trained) for part in self.learner.walk()):
             return self
         start = self.learner.learned(monitor, threads) if isinstance(self.learner, Trained) else None
@@ -40,6 +42,10 @@ class LearningTask(Task):
         task = self.replace(learner=learner)
         task._start = start
         return task
+
+    def copies(self) -> int:
+        """Return how many models it trains side by side."""
+        return 1
 
     def learner_role(self) -> type[Learner]:
         return type(self).learner.role

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from moapy.core.errors import DataError, shorten
-from moapy.core.header import Attribute, Kind
+from moapy.core.header import MAX_ATTRIBUTES, MAX_LABELS, Attribute, Kind
 from moapy.formats.arff.chunks import Chunks
 from moapy.formats.arff.dates import DEFAULT_PATTERN, DatePattern
 from moapy.formats.arff.tokens import CLOSE, COMMA, ESCAPED, LINE_END, OPEN, UNCLOSED, WORD, next_token, token_text
@@ -19,6 +19,8 @@ _KINDS: dict[str, Kind] = {
 }
 _KEEL_KEYWORDS = ("@input", "@inputs", "@output", "@outputs")
 _LONGEST_TITLE = 20
+_MOST_TOKENS = 4 * MAX_LABELS
+_TOO_MANY_LABELS = f"an attribute can have {MAX_LABELS:,} labels, and this has more"
 
 
 class _Token(NamedTuple):
@@ -48,6 +50,8 @@ class _HeaderReader:
                 attribute = self.attribute(tokens[1:])
                 if attributes.setdefault(attribute.name, attribute) is not attribute:
                     raise self.error(f"the attribute '{shorten(attribute.name)}' is declared twice")
+                if len(attributes) > MAX_ATTRIBUTES:
+                    raise self.error(f"a file can have {MAX_ATTRIBUTES:,} attributes, and this has more")
             elif keyword not in _KEEL_KEYWORDS:
                 raise self.error(f"expected @attribute or @data, found '{shorten(_joined(tokens))}'")
             if not (tokens := self.next_line()):
@@ -108,9 +112,11 @@ class _HeaderReader:
         return pattern
 
     def labels(self, tokens: list[_Token]) -> tuple[str, ...]:
-        opening_line, lines = self.line, [tokens]
+        opening_line, lines, count = self.line, [tokens], len(tokens)
         while not any(token.kind == CLOSE for token in lines[-1]):
             lines.append(self.next_line())
+            if (count := count + len(lines[-1])) > _MOST_TOKENS:
+                raise self.error(_TOO_MANY_LABELS)
             if not lines[-1] or lines[-1][0].text.lower() in ("@attribute", "@data"):
                 raise DataError(self.chunks.path, opening_line, "the list of labels is never closed")
         closing = next(i for i, token in enumerate(lines[-1]) if token.kind == CLOSE)
@@ -128,6 +134,8 @@ class _HeaderReader:
                     labels += [token.text for token in group]
                 elif kind != COMMA:
                     raise self.error("a label with a brace or a quote in it must be quoted")
+        if len(labels) > MAX_LABELS:
+            raise self.error(_TOO_MANY_LABELS)
         if len(set(labels)) < len(labels):
             raise self.error(f"the label '{shorten(Counter(labels).most_common(1)[0][0])}' is declared twice")
         return tuple(labels)
@@ -141,6 +149,8 @@ class _HeaderReader:
                 previous = chunks.position
                 kind, start, end, chunks.position = next_token(chunks.text, previous)
                 tokens.append(_Token(kind, token_text(chunks.data[start:end], kind), chunks.data[previous] in b" \t"))
+                if len(tokens) > _MOST_TOKENS:
+                    raise self.error(_TOO_MANY_LABELS)
             tokens.pop()
             chunks.line += 1
         if tokens and tokens[-1].kind == UNCLOSED and tokens[0].text.lower() == "@attribute":

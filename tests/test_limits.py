@@ -1,0 +1,114 @@
+"""Past a limit comes a quick refusal, and a hostile machine gives an error or the right result."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import moapy
+from tests.helpers import ACCURACY
+
+resource = pytest.importorskip("resource")
+MOAPY = [sys.executable, "-m", "moapy"]
+TINY = "EvaluatePrequential -l NoChange -s STAGGERGenerator -i 3000 -f 1"
+
+
+def capped(*words, **limits):
+    """The caps are on processor time and on memory, so a busy machine does not matter."""
+
+    def cap():
+        for name, most in {"CPU": 60, "DATA": 2 << 30, **limits}.items():
+            resource.setrlimit(getattr(resource, f"RLIMIT_{name}"), (most, most))
+
+    environment = {**os.environ, "MOAPY_DATA": "data"}
+    return subprocess.run([*MOAPY, *words], capture_output=True, text=True, preexec_fn=cap, env=environment)
+
+
+def assert_refused(done, cause):
+    assert (done.returncode, "Traceback" in done.stderr) == (1, False), done.stderr
+    assert cause in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("-l " + "(OzaBag -l " * 60 + "NoChange" + ")" * 60, "nested more than 50 deep"),
+        ("-l " + "(OzaBag -s 1 -l " * 6 + "NoChange" + ")" * 6, "nested 6 deep"),
+        ("-l (OzaBag -s 100001)", "from 1 to 100000"),
+        ("-l (OzaBag -s 1000 -l (OzaBag -s 1000))", "100,000 models"),
+        ("-s (RandomRBFGenerator -a 1000001)", "to 1000000"),
+        ("-s (RandomRBFGenerator -c 1000001)", "to 1000000"),
+        ("-s (RandomRBFGenerator -n 2000000000)", "more memory"),
+        ("-e (WindowClassificationPerformanceEvaluator -w 2000000000)", "more memory"),
+    ],
+    ids=["nesting", "learners", "members", "nested members", "attributes", "labels", "centres", "window"],
+)
+def test_a_task_past_a_limit(options, cause):
+    assert_refused(capped("run", f"EvaluatePrequential {options}"), cause)
+
+
+@pytest.mark.parametrize(
+    ("header", "cause"),
+    [
+        (lambda: "".join(f"@attribute a{i} numeric\n" for i in range(1_000_001)), "1,000,000 attributes"),
+        (lambda: "@attribute a {" + ",".join(map(str, range(1_000_001))) + "}\n", "1,000,000 labels"),
+        (lambda: "@attribute " + "a" * (65 << 20), "64 MiB"),
+    ],
+    ids=["attributes", "labels", "line"],
+)
+def test_a_file_past_a_limit(header, cause):
+    Path("big.arff").write_text(f"@relation big\n{header()}@data\n")
+    assert_refused(capped("run", "EvaluatePrequential -s (ArffFileStream -f big.arff)"), cause)
+
+
+def test_a_grid_past_its_limit():
+    Path("spec.toml").write_text("".join(f"options.{letter} = {list(range(1, 1001))}\n" for letter in "ift"))
+    assert_refused(capped("experiment", "spec.toml"), "200,000 runs")
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        f"{TINY} -O kept",
+        "WriteStreamToARFFFile -m 3000 -f kept",
+        "LearnModel -s (RandomRBFGenerator -a 500) -m 9 -O kept",
+    ],
+)
+def test_a_full_disk_is_named_and_leaves_the_old_file(task):
+    Path("kept").write_text("old")
+    assert_refused(capped("run", task, FSIZE=10_000), "kept: File too large")
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"kept": "old"}
+
+
+def test_a_full_disk_under_an_experiment_is_named_and_it_carries_on_later():
+    Path("spec.toml").write_text(f'task = "{TINY}"\nseeds = 3')
+    assert_refused(capped("experiment", "spec.toml", FSIZE=400_000), "cannot use the stored runs")
+    assert "1 of them stored" in capped("experiment", "spec.toml").stderr
+
+
+def test_a_report_replaces_no_file_but_its_own():
+    Path("results.csv").write_text("mine")
+    Path("spec.toml").write_text(f'task = "{TINY}"')
+    assert_refused(capped("experiment", "spec.toml", "--out=."), "would replace results.csv")
+    assert [capped("experiment", "spec.toml").returncode for _ in range(2)] == [0, 0]
+    Path("spec.toml").write_text('streams = "spec-report/results.csv"')
+    assert_refused(capped("experiment", "spec.toml"), "both an input")
+    assert Path("results.csv").read_text() == "mine"
+
+
+def test_processes_that_compile_at_once_and_a_damaged_cache_give_the_right_result():
+    def accuracies(count):
+        environment = {**os.environ, "MOAPY_CACHE": "cache"}
+        runs = [
+            subprocess.Popen([*MOAPY, "run", TINY], stdout=subprocess.PIPE, text=True, env=environment)
+            for _ in range(count)
+        ]
+        return [list(moapy.Curve.from_csv(run.communicate()[0])[ACCURACY]) for run in runs]
+
+    expected = list(moapy.run(TINY)[ACCURACY])
+    assert accuracies(2) == [expected] * 2
+    for path in sorted(Path("cache").iterdir())[::3]:
+        path.write_bytes(path.read_bytes()[:-40] + bytes(20))
+    assert accuracies(1) == [expected]
