@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from moapy.core.arrays import Ints
+from moapy.core.arrays import Floats, Ints
 from moapy.core.block import Block
 from moapy.core.errors import MoapyError, shorten
 from moapy.options.kinds import Part
 from moapy.streams.generators.random_tree import RandomTreeGenerator
 from moapy.streams.stream import Source, Stream
+
+Arrays = tuple[Floats, Floats, Floats]
 
 
 def inner_stream(help: str) -> Part[Stream]:
@@ -25,10 +27,15 @@ def open_to_rearrange(stream: Stream) -> Source:
     return source
 
 
+def arrays(block: Block) -> Arrays:
+    """Return a block as compiled code takes it."""
+    return block.inputs, block.targets, block.weights
+
+
 def joined(blocks: Sequence[Block]) -> Block:
     if len(blocks) == 1:
         return blocks[0]
-    inputs, targets, weights = zip(*((block.inputs, block.targets, block.weights) for block in blocks), strict=True)
+    inputs, targets, weights = zip(*map(arrays, blocks), strict=True)
     return Block(np.concatenate(inputs), np.concatenate(targets), np.concatenate(weights))
 
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from moapy.core.arrays import Bools, Floats, copy_into, fill
+from moapy.core.arrays import Bools, copy_into, fill
 from moapy.core.block import Block
 from moapy.core.compiled import kernel
 from moapy.core.header import Header
@@ -12,7 +12,7 @@ from moapy.options.kinds import Int
 from moapy.streams.drift.drifting import DriftingSource, DriftingStream, covering
 from moapy.streams.drift.timetable import Timetable
 from moapy.streams.stream import Source, Stream
-from moapy.streams.wrapping import open_to_rearrange, read_fully
+from moapy.streams.wrapping import Arrays, arrays, open_to_rearrange, read_fully
 
 
 class ConceptDriftStream(DriftingStream, name="ConceptDriftStream"):
@@ -72,7 +72,7 @@ class _Interleaved(DriftingSource):
             if len(part) == most > 0 and part.inputs.shape[1] == inputs:
                 return part
         block = Block.blank(len(from_second), inputs)
-        rows = _interleave(from_second, _arrays(first), _arrays(second), _arrays(block))
+        rows = _interleave(from_second, arrays(first), arrays(second), arrays(block))
         self._ended |= rows < len(block)
         return block[:rows]
 
@@ -84,13 +84,6 @@ def _common_header(first: Header, second: Header) -> Header:
     inputs = shared + first.inputs[len(shared) :] + second.inputs[len(shared) :]
     position = first.target_position if first.target_position != len(first.inputs) else None
     return Header(first.name, inputs, covering(first.target, second.target, "the target", ""), position)
-
-
-Arrays = tuple[Floats, Floats, Floats]
-
-
-def _arrays(block: Block) -> Arrays:
-    return block.inputs, block.targets, block.weights
 
 
 @kernel

@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from moapy.core.arrays import Bools, Floats, copy_into
 from moapy.core.block import Block
+from moapy.core.compiled import kernel
 from moapy.core.errors import MoapyError
 from moapy.core.header import Header
 from moapy.streams.drift.drifting import DriftingSource, DriftingStream, covering, distinct
 from moapy.streams.stream import Source, Stream
-from moapy.streams.wrapping import joined, open_to_rearrange, picked, read_fully
+from moapy.streams.wrapping import Arrays, arrays, open_to_rearrange, read_fully
 
 
 class ConceptDriftRealStream(DriftingStream, name="ConceptDriftRealStream"):
@@ -57,17 +59,23 @@ class _SideBySide(DriftingSource):
         names = distinct(tuple(attribute.name for attribute in (target, *inputs)))[1:]
         inputs = tuple(replace(attribute, name=name) for attribute, name in zip(inputs, names, strict=True))
         self.header = Header(str(options), inputs, target)
-        self._latest = first.read(1), second.read(1)
+        self._latest = np.hstack([first.read(1).inputs[0], second.read(1).inputs[0]])
 
     def read(self, most: int) -> Block:
         from_second, count = self.next_turns(most)
-        first = joined([self._latest[0], read_fully(self.first, most - count)])
-        second = joined([self._latest[1], read_fully(self.second, count)])
-        self._latest = first[-1:], second[-1:]
-        seconds = np.cumsum(from_second, dtype=np.int64)
-        first, second = picked(first, np.arange(1, most + 1) - seconds), picked(second, seconds)
-        return Block(
-            np.hstack([first.inputs, second.inputs]),
-            np.where(from_second, second.targets, first.targets),
-            np.where(from_second, second.weights, first.weights),
-        )
+        parts = read_fully(self.first, most - count), read_fully(self.second, count)
+        block = Block.blank(most, len(self._latest))
+        _update_in_turn(from_second, arrays(parts[0]), arrays(parts[1]), self._latest, arrays(block))
+        return block
+
+
+@kernel
+def _update_in_turn(from_second: Bools, first: Arrays, second: Arrays, latest: Floats, out: Arrays) -> None:
+    seconds = 0
+    for row in range(len(from_second)):
+        inputs, targets, weights = second if from_second[row] else first
+        at = seconds if from_second[row] else row - seconds
+        copy_into(latest[first[0].shape[1] * from_second[row] :], inputs[at])
+        copy_into(out[0][row], latest)
+        out[1][row], out[2][row] = targets[at], weights[at]
+        seconds += from_second[row]

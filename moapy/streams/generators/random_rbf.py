@@ -3,10 +3,13 @@ import math
 import numpy as np
 
 from moapy.core.arrays import Floats
+from moapy.core.bits import bits_of
 from moapy.core.header import MAX_ATTRIBUTES, MAX_LABELS, Attribute, class_attribute, numbered
 from moapy.core.java_random import JavaRandom
 from moapy.options.kinds import Float, Int
 from moapy.streams.generators.generator import Generator, RowMaker
+
+_ONE = np.float64(1.0).view(np.uint64)
 
 
 class RandomRBFGenerator(Generator, name="generators.RandomRBFGenerator"):
@@ -112,9 +115,10 @@ class MovingRbfRows(RbfRows):
 
     def move_centres(self) -> None:
         coordinates, steps = self.coordinates, self.steps
+        bounced = False
         for i in range(len(steps)):
-            step = steps[i]
-            moved = coordinates[i] + step
-            inside = 1.0 if moved > 1.0 else moved
-            inside = 0.0 if inside < 0.0 else inside
-            coordinates[i], steps[i] = inside, step if inside == moved else -step
+            coordinates[i] = moved = coordinates[i] + steps[i]
+            bounced |= np.uint64(bits_of(moved)) > _ONE  # which holds below 0 too
+        for i in range(len(steps) if bounced else 0):
+            inside = min(max(coordinates[i], 0.0), 1.0)
+            coordinates[i], steps[i] = inside, steps[i] if inside == coordinates[i] else -steps[i]
