@@ -1,9 +1,23 @@
 """The same work in River, with the options that come nearest to MOA's. Its generators draw other rows."""
 
+import random
 import time
-from itertools import islice
+from itertools import count, islice
 
-from river import base, ensemble, linear_model, metrics, naive_bayes, optim, preprocessing, rules, stream, tree, utils
+from river import (
+    base,
+    drift,
+    ensemble,
+    linear_model,
+    metrics,
+    naive_bayes,
+    optim,
+    preprocessing,
+    rules,
+    stream,
+    tree,
+    utils,
+)
 from river.datasets import synth
 
 SECONDS = 2.0
@@ -22,10 +36,36 @@ LEARNERS = {
     "FIMTDD": lambda: preprocessing.StandardScaler() | tree.HoeffdingTreeRegressor(leaf_prediction="model"),
     "OzaBag": lambda: ensemble.BaggingClassifier(hoeffding_tree(), n_models=10, seed=1),
 }
+DETECTORS = {"ADWIN": drift.ADWIN, "PageHinkley": drift.PageHinkley} | {
+    name: getattr(drift.binary, name) for name in ("DDM", "EDDM", "HDDMA", "HDDMW")
+}
+LEARNERS |= {
+    name: lambda name=name: drift.DriftRetrainingClassifier(
+        naive_bayes.GaussianNB(), DETECTORS[name](), train_in_background=hasattr(drift.binary, name)
+    )
+    for name in DETECTORS
+}
+RATES = {
+    "AbruptChange": lambda row: 0.2 if row % 100_000 < 50_000 else 0.8,
+    "GradualChange": lambda row: min(0.2 + 0.001 * max(row - 100_000, 0), 1.0),
+    "NoChange": lambda row: 0.2,
+}
 STREAMS = {
     "RandomRBF": lambda: synth.RandomRBF(1, 1, n_classes=2, n_features=10, n_centroids=50),
     "Hyperplane": lambda: ((x, 100.0 * sum(x.values())) for x, _ in synth.Hyperplane(1, n_features=10)),
     "RandomTree": lambda: synth.RandomTree(1, 1, 2, 5, 5, 5, 5, 3, 0.15),
+    "SEA": lambda: synth.SEA(noise=0.1, seed=1),
+    "DriftingSEA": lambda: synth.ConceptDriftStream(synth.SEA(0, 0.1, 1), synth.SEA(2, 0.1, 1), 20_000, 10_000, 1),
+    "Agrawal": lambda: synth.Agrawal(seed=1, perturbation=0.05),
+    "TurningHyperplane": lambda: synth.Hyperplane(1, n_features=10, mag_change=0.001),
+    "Waveform": lambda: synth.Waveform(1),
+    "NoisyWaveform": lambda: synth.Waveform(1, has_noise=True),
+    "LED": lambda: synth.LED(1, 0.1, irrelevant_features=True),
+    "LEDDrift": lambda: synth.LEDDrift(1, 0.1, irrelevant_features=True, n_drift_features=4),
+    "STAGGER": lambda: synth.STAGGER(seed=1),
+    "Sine": lambda: synth.Sine(seed=1, has_noise=True),
+    "Mixed": lambda: synth.Mixed(seed=1),
+    "RandomRBFDrift": lambda: synth.RandomRBFDrift(1, 1, change_speed=0.0001),
 }
 
 
@@ -34,6 +74,9 @@ def rows_a_second(work, file):
     if work == "read":
         return _rate(stream.iter_arff(file, target="class"), lambda x, y: None)
     learner, source = work.split()
+    if learner == "rates":
+        detector, rates = drift.binary.DDM(), map(RATES[source], count(1))
+        return _rate(((random.random() <= rate, rate) for rate in rates), lambda x, y: detector.update(x))
     model = LEARNERS[learner]()
     score = utils.Rolling(metrics.Accuracy if isinstance(model, base.Classifier) else metrics.MAE, window_size=1000)
 
@@ -49,9 +92,9 @@ def rows_a_second(work, file):
 
 
 def _rate(rows, use):
-    count, began = 0, time.perf_counter()
+    done, began = 0, time.perf_counter()
     while time.perf_counter() - began < SECONDS and (batch := list(islice(rows, 100))):
         for x, y in batch:
             use(x, y)
-        count += len(batch)
-    return count / (time.perf_counter() - began)
+        done += len(batch)
+    return done / (time.perf_counter() - began)
