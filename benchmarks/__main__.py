@@ -11,6 +11,7 @@ from pathlib import Path
 from benchmarks import app
 from benchmarks.cases import CASES, RBF
 from benchmarks.drift_cases import DRIFT_CASES
+from benchmarks.learner_cases import LEARNER_CASES
 from benchmarks.processes import MOAPY, best_of, usage
 from moapy.bridge.jar import Moa, MoaFailure
 from moapy.core.workers import usable_cores
@@ -108,7 +109,7 @@ def main():
         sys.exit(str(error))
     print(f"{platform.machine()}, {usable_cores()} cores, Python {platform.python_version()}")
     with tempfile.TemporaryDirectory() as folder:
-        possible = [case for case in CASES + DRIFT_CASES if options.data or not case.data_set]
+        possible = [case for case in CASES + DRIFT_CASES + LEARNER_CASES if options.data or not case.data_set]
         if cases := [case for case in possible if options.only in f"{case.group} {case.name}"]:
             throughput(cases, moa, Path(folder), options)
         if options.only in "start-up":

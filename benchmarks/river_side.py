@@ -10,7 +10,9 @@ from river import (
     ensemble,
     linear_model,
     metrics,
+    multiclass,
     naive_bayes,
+    neighbors,
     optim,
     preprocessing,
     rules,
@@ -35,6 +37,10 @@ LEARNERS = {
     "AMRulesRegressor": lambda: preprocessing.StandardScaler() | rules.AMRules(n_min=200, delta=1e-7, tau=0.05),
     "FIMTDD": lambda: preprocessing.StandardScaler() | tree.HoeffdingTreeRegressor(leaf_prediction="model"),
     "OzaBag": lambda: ensemble.BaggingClassifier(hoeffding_tree(), n_models=10, seed=1),
+    "kNN": lambda: neighbors.KNNClassifier(10, neighbors.LazySearch(window_size=1000), weighted=False),
+    "SGD": lambda: linear_model.LogisticRegression(optim.SGD(1e-4), optim.losses.Hinge(), l2=1e-4),
+    "SGDMultiClass": lambda: multiclass.OneVsRestClassifier(LEARNERS["SGD"]()),
+    "AdaGrad": lambda: linear_model.LogisticRegression(optim.AdaGrad(0.01), optim.losses.Hinge()),
 }
 DETECTORS = {"ADWIN": drift.ADWIN, "PageHinkley": drift.PageHinkley} | {
     name: getattr(drift.binary, name) for name in ("DDM", "EDDM", "HDDMA", "HDDMW")

@@ -107,4 +107,4 @@ class _Chunked(Driver):
             (seconds * self._size / rows, rows / seconds) if seconds and rows else (math.nan, math.nan)
             for seconds in (self._train_seconds, self._test_seconds)
         ]
-        return np.hstack([model, *times])
+        return np.hstack([model[: len(self.measurements) - len(_TIMES)], *times])

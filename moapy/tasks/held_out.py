@@ -47,8 +47,8 @@ class EvaluatePeriodicHeldOutTest(EvaluationTask, name="EvaluatePeriodicHeldOutT
     def perform(self, monitor: Monitor, workers: Workers) -> Curve:
         with self.looping(monitor, workers, None) as (model, loop), closing(CurveDump(self.dump_file, {})) as dump:
             cached = self._first_rows(loop) if self.cache_test else None
-            names = _RUN_COLUMNS + self.evaluator.measurements(model.header) + loop.driver.measurements
-            curve, train_time = Curve(names), 0.0
+            names = _RUN_COLUMNS + self.evaluator.measurements(model.header)
+            curve, train_time = Curve(names + loop.driver.measurements), 0.0
             while not 0 < self.train_size <= loop.rows:
                 last_time = self._train(loop, self.train_time - train_time)
                 train_time += last_time
@@ -61,7 +61,7 @@ class EvaluatePeriodicHeldOutTest(EvaluationTask, name="EvaluatePeriodicHeldOutT
                 times = [train_time, loop.rows / train_time, last_time, self.sample_frequency / last_time]
                 row = np.hstack([loop.rows, times, test_time, self.test_size / test_time, *now.scores, *now.model])
                 for listener in (curve.extend, dump.add, partial(monitor.extend, CURVE)):
-                    listener(names, row[None])
+                    listener(names + loop.driver.measurements, row[None])
             if not len(curve) and not loop.feed.has_more():
                 raise MoapyError(
                     f"the stream ended before the first test was complete: that takes {self.sample_frequency:,} rows "

@@ -45,6 +45,7 @@ class Recorder:
         ordered = (*first, *(name for name in measured if name not in first + last), *last)
         self._names = tuple(name for name in ordered if name not in hidden)
         self._order = [*map(measured.index, self._names)]
+        self._first_model_columns = len(loop.driver.measurements)
         self.curve = Curve(self._names)
         self._seconds = self._ram_hours = 0.0
         self._period_columns = [*map(loop.driver.measurements.index, period_columns(loop.driver.measurements))]
@@ -84,20 +85,22 @@ class Recorder:
         samples = step.samples
         costs = self._costs(samples)
 
+        added = self._loop.driver.measurements[self._first_model_columns :]
+        names, order = self._names + added, [*self._order, *range(-len(added), 0)]
+
         def table(scores: Floats, model: Floats, chosen: Bools) -> Floats:
-            return np.column_stack([costs[chosen], scores, model[chosen]])[:, self._order]
+            return np.column_stack([costs[chosen], scores, model[chosen]])[:, order]
 
         if kept.any():
-            rows = table(samples.scores[kept], samples.model, kept)
-            self.curve.extend(self._names, rows)
-            self._dump.add(self._names, rows)
-            self._monitor.extend(CURVE, self._names, rows)
+            for rows in _by_width(table(samples.scores[kept], samples.model, kept), len(self._names)):
+                for listener in (self.curve.extend, self._dump.add, partial(self._monitor.extend, CURVE)):
+                    listener(names[: rows.shape[1]], rows)
         if self._monitor.preview_points:
             totals = self._with_totals(samples.model, kept)
 
             def preview(series: str, scores: Floats) -> None:
                 if len(scores):
-                    self._monitor.extend(series, self._names, table(scores, totals, previewed))
+                    self._monitor.extend(series, names, table(scores, totals, previewed))
 
             preview(self._series, samples.scores[previewed])
             if self._second:
@@ -118,3 +121,12 @@ class Recorder:
         ram_hours = self._ram_hours + np.cumsum(byte_seconds) / _BYTE_SECONDS_IN_A_RAM_HOUR
         self._seconds, self._ram_hours = samples.seconds[-1], ram_hours[-1]
         return np.column_stack([samples.rows, samples.seconds, ram_hours])
+
+
+def _by_width(rows: Floats, least: int) -> list[Floats]:
+    """Cut from each row the columns that were added after it, and return the runs of rows that are equally wide."""
+    if rows.shape[1] == least:
+        return [rows]
+    widths = least + (~np.isnan(rows[:, least:]) * np.arange(1, rows.shape[1] - least + 1)).max(axis=1)
+    starts = np.flatnonzero(np.diff(widths, prepend=-1))
+    return [run[:, :width] for run, width in zip(np.split(rows, starts[1:]), widths[starts], strict=True)]

@@ -37,7 +37,13 @@ every_learner = pytest.mark.parametrize("learner", LEARNERS, ids=str)
 def prequential(learner, header, block, size=ROWS, threads=1):
     with closing(Workers(threads)) as workers:
         driver = learner.driver(header, 1, workers)
-        return in_blocks(block, size, lambda part, stops: driver.run(part, stops, test=True, train=True))
+        declared = len(driver.measurements)  # more columns may come during the run
+
+        def run(part, stops):
+            votes, measured = driver.run(part, stops, test=True, train=True)
+            return votes, measured[:, :declared]
+
+        return in_blocks(block, size, run)
 
 
 @every_learner

@@ -118,7 +118,7 @@ class MovingRbfRows(RbfRows):
         bounced = False
         for i in range(len(steps)):
             coordinates[i] = moved = coordinates[i] + steps[i]
-            bounced |= np.uint64(bits_of(moved)) > _ONE  # which holds below 0 too
+            bounced |= bool(np.uint64(bits_of(moved)) > _ONE)  # which holds below 0 too
         for i in range(len(steps) if bounced else 0):
             inside = min(max(coordinates[i], 0.0), 1.0)
             coordinates[i], steps[i] = inside, steps[i] if inside == coordinates[i] else -steps[i]

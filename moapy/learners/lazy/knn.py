@@ -1,0 +1,109 @@
+from collections.abc import Iterator
+
+import numpy as np
+
+from moapy.core.arrays import Floats, copy_into, fill, total, with_room
+from moapy.core.compiled import allocates, kernel, outlined
+from moapy.core.header import Header
+from moapy.learners.lazy.window import Window
+from moapy.learners.learner import Classifier, Regressor
+from moapy.learners.model import Model
+from moapy.learners.wording import label_weights
+from moapy.options.kinds import Choice, Flag, Int
+
+
+class KNearestNeighbours(Classifier, Regressor, name="lazy.kNN"):
+    """Predicts from the nearest of the latest rows: their commonest class, or the mean or median of their targets.
+
+    Each numeric input is scaled by its range in those rows, and rows that tie with the last neighbour count too. As
+    in MOA, a row's weight does not matter.
+    """
+
+    reference = "Bifet, Pfahringer, Read and Holmes, Efficient data stream classification via adaptive windows, 2013"
+
+    neighbours = Int("k", "k", 10, "Number of neighbours.", 1)
+    median = Flag("median", "m", "Predict a number by the median, not the mean.")
+    width = Int("limit", "w", 1000, "Number of rows that are kept.", 1)
+    search = Choice(
+        "nearestNeighbourSearch", "n", "LinearNN", ("LinearNN", "KDTree"), "Both find the true nearest rows."
+    ).hidden()
+
+    def build(self, header: Header, seed: int) -> Model:
+        return Neighbours(self, header)
+
+    def describe(self, model: "Neighbours", header: Header) -> Iterator[str]:
+        targets = model.window.targets[: model.window.count]
+        if header.classes:
+            counts = np.bincount(targets.astype(int), minlength=header.classes).astype(float)
+            yield f"{' or '.join(header.target.labels)}, by the {self.neighbours} nearest rows"
+            yield f"rows kept: {label_weights(header.target, counts)}"
+        else:
+            kind = "median" if self.median else "mean"
+            yield f"{header.target.name} = {kind} of the {self.neighbours} nearest of {len(targets)} rows"
+
+
+class Neighbours(Model):
+    def __init__(self, options: KNearestNeighbours, header: Header) -> None:
+        super().__init__()
+        self.window, self.neighbours = Window(header, options.width), options.neighbours
+        self.numeric, self.median = not header.classes, options.median
+        self.distances, self.heap = np.empty(1), np.empty(1)
+
+    @outlined
+    def predict(self, x: Floats, votes: Floats) -> None:
+        fill(votes, 0.0)
+        if not self.window.count:
+            return
+        distances, targets, found = self.distances[: self.window.count], self.window.targets, 0
+        self.window.measure_distances(x, distances)
+        reach = _ranked(distances, min(self.neighbours, len(distances)), self.heap)
+        for row in range(len(distances)):
+            if distances[row] <= reach:
+                distances[found] = targets[row]
+                found += 1
+        nearest = distances[:found]
+        if not self.numeric:
+            for label in nearest:
+                votes[int(label)] += 1.0
+        elif self.median:
+            votes[0] = (_ranked(nearest, (found + 1) // 2, self.heap) + _ranked(nearest, found // 2 + 1, self.heap)) / 2
+        else:
+            votes[0] = total(nearest) / found
+
+    def learn(self, x: Floats, y: float, weight: float) -> None:
+        self.window.add(x, y)
+        if self.window.count > len(self.distances):
+            self.grow()
+
+    @allocates
+    def grow(self) -> None:
+        self.distances, self.heap = (
+            with_room(self.distances, self.window.count),
+            with_room(self.heap, self.window.count),
+        )
+
+
+@outlined
+def _ranked(values: Floats, rank: int, scratch: Floats) -> float:
+    """Return the value of this rank from the lowest, which has rank 1."""
+    heap = scratch[:rank]
+    copy_into(heap, values[:rank])
+    for node in range(rank // 2 - 1, -1, -1):
+        _sink(heap, node, heap[node])
+    highest = heap[0]
+    for value in values[rank:]:
+        if value < highest:
+            _sink(heap, 0, value)
+            highest = heap[0]
+    return highest
+
+
+@kernel
+def _sink(heap: Floats, node: int, value: float) -> None:
+    child = 2 * node + 1
+    while child < len(heap):
+        child += heap[min(child + 1, len(heap) - 1)] > heap[child]
+        if heap[child] <= value:
+            break
+        heap[node], node, child = heap[child], child, 2 * child + 1
+    heap[node] = value
