@@ -21,11 +21,12 @@ for x, label in zip(X, y.tolist()):
 print(time.perf_counter() - began)
 """
 IN_MOAPY = {
-    "start": "import moapy; tree = moapy.HoeffdingTree().partial_fit(X[0], 0, classes=[0, 1]); tree.predict(X[0])",
+    "start": "import moapy; tree = moapy.HoeffdingTree().partial_fit(X[0], 0, [0, 1]).partial_fit(X[1], 1)\n"
+    "tree.predict(X[0])",
     "step": "tree.predict(x); tree.partial_fit(x, label)",
 }
 IN_RIVER = {
-    "start": "from river.tree import HoeffdingTreeClassifier as Tree; tree = Tree(); X = [dict(enumerate(x)) for x in X.tolist()]",
+    "start": "import river.tree; tree = river.tree.HoeffdingTreeClassifier(); X = map(dict, map(enumerate, X))",
     "step": "tree.predict_one(x); tree.learn_one(x, label)",
 }
 
@@ -102,4 +103,4 @@ def one_row_a_call():
     ours, river = (
         float(usage([sys.executable, "-c", ONE_ROW_A_CALL.format(**side)]).output) for side in (IN_MOAPY, IN_RIVER)
     )
-    return f"{ours * 50:.0f} µs", f"{river * 50:.0f} µs", f"{river / ours:.1f}x"
+    return f"{ours * 50:.1f} µs", f"{river * 50:.1f} µs", f"{river / ours:.1f}x"

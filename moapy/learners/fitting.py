@@ -19,6 +19,7 @@ from moapy.learners.limits import require_sane_size
 from moapy.streams.given import row_weights
 
 _NO_STOPS = np.empty(0, np.int64)
+_FLOAT, _SCALARS = np.dtype(np.float64), (int, float, str, np.number)
 _FEW_ROWS = 32  # threads would cost more than they give
 
 
@@ -31,6 +32,9 @@ class Fitting:
         self._indices = {label: float(index) for index, label in enumerate(header.target.labels)}
         self._nominal = header.positions("nominal")
         self._label_counts = np.array([len(header.inputs[position].labels) for position in self._nominal])
+        self._by_class = {label: float(index) for index, label in enumerate(self.classes.tolist())}
+        self._row_shape = None if len(self._nominal) else (len(header.inputs),)
+        self._row_votes = np.zeros(header.vote_count)
 
     @classmethod
     def begun(cls, learner: Learner, X: Any, y: Any, classes: Any) -> Self:
@@ -56,12 +60,19 @@ class Fitting:
         return cls(LearnedModel(learner, learner.driver(header, DEFAULT_SEED, Workers(1)).model, header), classes)
 
     def train(self, X: Any, y: Any, weights: Any) -> None:
+        target = None if not isinstance(y, _SCALARS) else self._by_class.get(y) if self._by_class else y
+        if weights is None and self._is_ready_row(X) and target is not None and not isinstance(target, str):
+            self._train_row(X, float(target), 1.0)
+            return
         inputs, targets = self._inputs(X, known_labels_only=True), self._targets(_column(y))
         if len(targets) != len(inputs):
             raise MoapyError(f"there are {len(inputs):,} rows and {len(targets):,} targets")
         self._run(Block(inputs, targets, row_weights(weights, len(inputs))), train=True)
 
     def predict(self, X: Any) -> Any:
+        if self._is_ready_row(X):
+            self._predict_row(X, self._row_votes)
+            return self.classes[self._row_votes.argmax()] if self._by_class else self._row_votes[0]
         votes = self._votes(X)
         predicted = self.classes[votes.argmax(axis=1)] if self.learned.header.classes else votes[:, 0]
         return predicted[0] if _is_one_row(X) else predicted
@@ -85,6 +96,18 @@ class Fitting:
     @cached_property
     def _on_all_cores(self) -> Driver:
         return self.learned.learner.driver_of(self.learned.model, self.learned.header, Workers())
+
+    @cached_property
+    def _train_row(self) -> Any:
+        return self.learned.model.train
+
+    @cached_property
+    def _predict_row(self) -> Any:
+        return self.learned.model.predict
+
+    def _is_ready_row(self, X: Any) -> bool:
+        """Such a row goes to the model as it is: making a block of it would take several times as long as learning."""
+        return type(X) is np.ndarray and X.shape == self._row_shape and X.dtype == _FLOAT and X.flags.carray
 
     def _inputs(self, X: Any, *, known_labels_only: bool) -> Floats:
         inputs = input_rows(X, self.learned.header.inputs, known_labels_only=known_labels_only)

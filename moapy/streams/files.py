@@ -135,6 +135,7 @@ class _FileSource(Source):
             i for i, attribute in enumerate(attributes) if i != target and (strings or attribute.kind != "string")
         ]
         self._inputs = np.array(inputs, np.int64)
+        self._inputs_first = inputs == list(range(len(inputs)))  # then a copy is several times faster than picking
         before_target = int(np.searchsorted(self._inputs, target))
         self.header = Header(reader.relation, tuple(attributes[i] for i in inputs), attributes[target], before_target)
 
@@ -144,7 +145,8 @@ class _FileSource(Source):
 
     def read(self, most: int) -> Block:
         values, weights, texts = self._reader.read(most)
-        return Block(values.take(self._inputs, axis=1), values[:, self._target].copy(), weights, texts)
+        inputs = values[:, : len(self._inputs)].copy() if self._inputs_first else values.take(self._inputs, axis=1)
+        return Block(inputs, values[:, self._target].copy(), weights, texts)
 
     def close(self) -> None:
         self._reader.close()

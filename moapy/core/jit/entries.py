@@ -18,10 +18,11 @@ def cached_entry(function: Callable[..., Any], name: str, module: str) -> Any:
 
 
 def entry_to(kernel: Kernel) -> Callable[..., Any]:
-    def entry(*arguments: Any) -> Any:
-        return kernel(*arguments)
-
-    function = kernel.function
+    function, scope = kernel.function, {"kernel": kernel, "__name__": __name__}
+    # Not *arguments: Numba would then work out the types of a call in Python, which takes some 40 microseconds.
+    parameters = ", ".join(f"argument{i}" for i in range(function.__code__.co_argcount))
+    exec(f"def entry({parameters}): return kernel({parameters})", scope)
+    entry: Any = scope["entry"]
     # Machine code is linked by name, across processes too.
     entry.__qualname__ = f"entry.{function.__module__}.{function.__qualname__}"
     dispatcher, known = cached_entry(entry, function.__qualname__, function.__module__), dict[Hashable, Any]()
