@@ -67,6 +67,12 @@ def test_a_drift_goes_on_when_the_first_file_ends_and_stops_with_the_second(coun
     assert_array_equal(block.inputs[:, 0], [*range(30), *range(100, 140)])
 
 
+@pytest.mark.parametrize("rows", [3, 70_000])
+def test_a_joined_stream_repeats_a_file_that_ends(counting, rows):
+    block = rows_of(f"ConceptDriftRealStream -s {counting(0, rows)} -d SEAGenerator -p 999999 -w 1", 150_000)
+    assert_array_equal(block.inputs[:, 0], np.arange(1, 150_001) % rows)
+
+
 def test_inputs_that_one_stream_lacks_are_missing():
     missing = np.isnan(rows_of("ConceptDriftStream -s SEAGenerator -d SineGenerator -p 5 -w 0", 8).inputs)
     assert_array_equal(missing[:, 3], [True] * 4 + [False] * 4)

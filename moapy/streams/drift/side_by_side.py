@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from moapy.core.arrays import Bools, Floats, copy_into
-from moapy.core.block import Block
+from moapy.core.block import Block, rows_in_a_block
 from moapy.core.compiled import kernel
 from moapy.core.errors import MoapyError
 from moapy.core.header import Header
 from moapy.streams.drift.drifting import DriftingSource, DriftingStream, covering, distinct
 from moapy.streams.stream import Source, Stream
-from moapy.streams.wrapping import Arrays, arrays, open_to_rearrange, read_fully
+from moapy.streams.wrapping import Arrays, arrays, open_to_rearrange, picked, read_fully
 
 
 class ConceptDriftRealStream(DriftingStream, name="ConceptDriftRealStream"):
@@ -32,11 +32,19 @@ class ConceptDriftRealStream(DriftingStream, name="ConceptDriftRealStream"):
 
 
 class _Repeating(Source):
+    """A long stream is opened again when it ends. A short one is kept, since opening it would take most of the time."""
+
     def __init__(self, stream: Stream) -> None:
         self._stream, self._source = stream, open_to_rearrange(stream)
         self.header = self._source.header
+        self._start = read_fully(self._source, most := rows_in_a_block(len(self.header.inputs) + 2))
+        self._is_whole, self._given = 0 < len(self._start) < most, 0
 
     def read(self, most: int) -> Block:
+        if self._is_whole or self._given < len(self._start):
+            end = self._given + most if self._is_whole else min(self._given + most, len(self._start))
+            rows, self._given = np.arange(self._given, end), end
+            return picked(self._start, rows % len(self._start))
         block = self._source.read(most)
         if len(block) or not most:
             return block

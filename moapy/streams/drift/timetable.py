@@ -68,11 +68,16 @@ class Turns(Compiled):
     def __init__(self, timetable: Timetable, seed: int) -> None:
         self.position, self.width, self.stay = timetable.position, timetable.width, timetable.stay
         self.period, self.visits = max(timetable.stay + timetable.pause, 1), timetable.visits * bool(timetable.stay)
-        self.random, self.rows = JavaRandom(seed), 0
+        self.random, self.rows, self.reach = JavaRandom(seed), 0, _REACH * timetable.width + 1
+        self.stays = timetable.stay == FOREVER
+        self.last_change = timetable.position + (0 if self.stays else min(self.visits * self.period, FOREVER))
         self.chances, self.lane_numbers = np.empty(_BATCH + WIDTH), np.arange(float(WIDTH))
 
     def draw(self, from_second: Bools) -> int:
         """Fill in the next rows' turns, and return how many are the second stream's."""
+        if self.rows > self.last_change + self.reach:
+            fill(from_second, self.stays)
+            return len(from_second) * self.stays
         count = 0
         for start in range(0, len(from_second), _BATCH):
             batch = from_second[start : start + _BATCH]
@@ -85,15 +90,16 @@ class Turns(Compiled):
 
     def work_out_chances(self, count: int) -> None:
         fill(self.chances, 0.0)
-        first, reach = self.rows + 1, _REACH * self.width + 1
+        first, reach = self.rows + 1, self.reach
         earliest = max((first - self.position - self.stay - reach) // self.period, 0)
         for visit in range(earliest, min((first + count + reach - self.position) // self.period + 1, self.visits)):
             arrival = self.position + visit * self.period - first
             for row in range(max(arrival - reach, 0), min(arrival + self.stay + reach, count), WIDTH):
-                chance = self.sigmoid(row - arrival, reach) - self.sigmoid(row - arrival - self.stay, reach)
+                chance = self.sigmoid(row - arrival) - self.sigmoid(row - arrival - self.stay)
                 store(self.chances, row, load(self.chances, row) + chance)
 
-    def sigmoid(self, past_centre: int, reach: int) -> Lanes:
+    def sigmoid(self, past_centre: int) -> Lanes:
+        reach = self.reach
         if not -reach - WIDTH < past_centre < reach:
             return splat(1.0 * (past_centre > 0))
         past = load(self.lane_numbers, 0) + past_centre
