@@ -1,12 +1,11 @@
 """Calls from Python into compiled code."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import Any
 
 import numba
-import numpy as np
 
-from moapy.core.compiled import Compiled, Kernel
+from moapy.core.compiled import Kernel
 from moapy.core.jit.cache import KernelCache
 
 
@@ -25,20 +24,4 @@ def entry_to(kernel: Kernel) -> Callable[..., Any]:
     entry: Any = scope["entry"]
     # Machine code is linked by name, across processes too.
     entry.__qualname__ = f"entry.{function.__module__}.{function.__qualname__}"
-    dispatcher, known = cached_entry(entry, function.__qualname__, function.__module__), dict[Hashable, Any]()
-
-    def call(*arguments: Any) -> Any:
-        """Numba would work out the arguments' types in Python at each call, which takes ten times as long."""
-        kinds = tuple(map(_kind, arguments))
-        if kinds not in known:
-            known[kinds] = dispatcher._compile_for_args(arguments)
-        return known[kinds](arguments)
-
-    return call
-
-
-def _kind(value: Any) -> Hashable:
-    """Return something that differs between values of different Numba types."""
-    if type(value) is np.ndarray:
-        return value.dtype, value.ndim, value.flags.num
-    return (value._numba_type_ if isinstance(value, Compiled) else numba.typeof(value)).name
+    return cached_entry(entry, function.__qualname__, function.__module__)
