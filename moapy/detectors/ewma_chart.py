@@ -8,7 +8,7 @@ from moapy.options.kinds import Float
 class EWMAChartDM(ChangeDetector, name="EWMAChartDM"):
     """Reports a change when a moving average of the errors passes a limit that chance passes once in 400 values."""
 
-    reference = "Ross, Adams, Tasoulis and Hand, EWMA charts for detecting concept drift, 2012"
+    reference = "Ross and others, Exponentially weighted moving average charts for detecting concept drift, 2012"
 
     min_instances = patience(30)
     step = Float("lambda", "l", 0.2, "Weight of the newest value in the moving average.", 0.0, JAVA_FLOAT_MAX)

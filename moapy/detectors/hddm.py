@@ -11,7 +11,7 @@ _SIDES_HELP = "Under Two-sided it also starts afresh, with no report, when the m
 
 
 class HoeffdingDetector(ChangeDetector):
-    reference = "Frias-Blanco and others, Online and non-parametric drift detection based on Hoeffding's bounds, 2015"
+    reference = "Frias-Blanco et al., Online and non-parametric drift detection methods based on Hoeffding's bounds"
 
     change_confidence = Float("driftConfidence", "d", 0.001, "Accepted chance of a false change.", 0.0, 1.0)
     warning_confidence = Float("warningConfidence", "w", 0.005, "Accepted chance of a false warning.", 0.0, 1.0)

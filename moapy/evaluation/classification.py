@@ -105,7 +105,7 @@ class FadingFactorClassificationPerformanceEvaluator(
 class AdwinClassificationPerformanceEvaluator(ClassificationEvaluator, name="AdwinClassificationPerformanceEvaluator"):
     """Accuracy and kappas over windows that grow while a score is steady, and shrink when it changes."""
 
-    reference = "Bifet, Morales, Read, Holmes and Pfahringer, Efficient online evaluation of big data streams, 2015"
+    reference = "Bifet and others, Efficient online evaluation of big data stream classifiers, KDD 2015"
 
     def tally(self, classes: int) -> Tally:
         return AdwinTally(classes, per_class=bool(self.changed_options()))

@@ -21,7 +21,7 @@ _ROW = record_type(score=np.float64, actual=np.uint8, predicted=np.uint8)
 
 
 class AucEvaluator(ClassifierEvaluator):
-    reference = "Brzezinski and Stefanowski, Prequential AUC: properties of the area under the ROC curve, 2017"
+    reference = "Brzezinski and Stefanowski, Prequential AUC, Knowledge and Information Systems 2017"
     headline = "AUC"
 
     def scores(self) -> Scores:

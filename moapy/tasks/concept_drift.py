@@ -1,6 +1,6 @@
 from moapy.evaluation.changes import PREDICTION_ERROR, BasicConceptDriftPerformanceEvaluator, ChangeEvaluator
 from moapy.learners.drift.change_detector import ChangeDetectorLearner, DetectorLearner
-from moapy.options.kinds import Int, Part
+from moapy.options.kinds import Part
 from moapy.streams.generators.changes import ChangeGenerator, GradualChangeGenerator
 from moapy.streams.stream import Stream
 from moapy.tasks.evaluation_task import sample_frequency_option
@@ -18,4 +18,4 @@ class EvaluateConceptDrift(TestThenTrain, name="EvaluateConceptDrift"):
     evaluator = TestThenTrain.evaluator.starting_at(BasicConceptDriftPerformanceEvaluator(), ChangeEvaluator)
     instance_limit = instance_limit_option(1000)
     sample_frequency = sample_frequency_option(10)
-    memory_check_frequency = Int("memCheckFrequency", "q", 100000, "Has no effect.", 0).hidden(canonical=False)
+    memory_check_frequency = TestThenTrain.memory_check_frequency.fixed(0)

@@ -32,7 +32,7 @@ class EvaluatePrequentialCV(TestThenTrain, name="EvaluatePrequentialCV"):
     (bootstrap). The copies run on all cores, with the same result as on one.
     """
 
-    reference = "Bifet, Morales, Read, Holmes and Pfahringer, Efficient online evaluation of big data streams, 2015"
+    reference = "Bifet and others, Efficient online evaluation of big data stream classifiers, KDD 2015"
     headline = f"[avg] {TestThenTrain.headline}"
 
     evaluator = TestThenTrain.evaluator.starting_at(WindowClassificationPerformanceEvaluator())

@@ -55,7 +55,7 @@ class SGDMultiClass(GradientDescent, name="functions.SGDMultiClass"):
 class AdaGrad(GradientDescent, name="functions.AdaGrad"):
     """SGD in which each weight's steps shrink as its gradients add up. For numbers the loss is always squared."""
 
-    reference = "Duchi, Hazan and Singer, Adaptive subgradient methods for online learning, JMLR 2011"
+    reference = "Duchi et al., Adaptive subgradient methods for online learning and stochastic optimization, 2011"
 
     decay = Float("lambdaRegularization", "l", 0.0, _DECAY_HELP)
     learning_rate = Float("learningRate", "r", 0.01, _RATE_HELP)

@@ -19,7 +19,7 @@ class KNearestNeighbours(Classifier, Regressor, name="lazy.kNN"):
     in MOA, a row's weight does not matter.
     """
 
-    reference = "Bifet, Pfahringer, Read and Holmes, Efficient data stream classification via adaptive windows, 2013"
+    reference = "Bifet and others, Efficient data stream classification via probabilistic adaptive windows, 2013"
 
     neighbours = Int("k", "k", 10, "Number of neighbours.", 1)
     median = Flag("median", "m", "Predict a number by the median, not the mean.")

@@ -54,7 +54,10 @@ class AccuracyUpdatedEnsemble(UpdatedEnsemble, name="meta.AccuracyUpdatedEnsembl
 class OnlineAccuracyUpdatedEnsemble(UpdatedEnsemble, name="meta.OnlineAccuracyUpdatedEnsemble"):
     """Members learn each row and are weighed by their error in a window. Each window, a new one replaces the worst."""
 
-    reference = "Brzezinski and Stefanowski, Combining block-based and online methods in learning ensembles, 2014"
+    reference = (
+        "Brzezinski and Stefanowski, Combining block-based and online methods in learning ensembles from "
+        "concept drifting data streams, Information Sciences 2014"
+    )
 
     width = Float("windowSize", "w", 500.0, "Rows in the window.", 1.0, JAVA_INT_MAX)
     verbose = Flag("verbose", "v", "Add each member's weight to the curve.")

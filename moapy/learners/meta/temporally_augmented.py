@@ -16,7 +16,7 @@ from moapy.options.kinds import Flag, Int, Part
 class TemporallyAugmentedClassifier(Classifier, name="meta.TemporallyAugmentedClassifier"):
     """Gives a classifier the classes of the latest rows as further inputs, for streams in which classes persist."""
 
-    reference = "Zliobaite, Bifet, Read, Pfahringer and Holmes, Evaluation methods for temporal dependence, 2015"
+    reference = "Bifet and others, Pitfalls in benchmarking data stream classification, 2013"
 
     base_learner = Part("baseLearner", "l", Classifier, HoeffdingTree(), "What learns.")
     old_labels = Int("numOldLabels", "n", 1, "Number of classes that are remembered.", 0, MAX_ATTRIBUTES)
