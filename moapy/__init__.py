@@ -6,6 +6,8 @@ Every component is here too, as a class: `moapy.HoeffdingTree(grace_period=50)`.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from moapy.core.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from moapy.components import *  # noqa: F403
     from moapy.core.errors import DataError as DataError
@@ -23,8 +25,6 @@ if TYPE_CHECKING:
     from moapy.streams.samples import sample_path as sample_path
     from moapy.tasks.running import Interrupted as Interrupted
     from moapy.tasks.running import run as run
-
-__version__ = "0.1.0"
 
 _MODULES = {
     "Curve": "evaluation.curve",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
-from moapy import __version__
+from moapy.core.version import __version__
 from moapy_gui.theme import THEMES, apply_theme
 
 if TYPE_CHECKING:

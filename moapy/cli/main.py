@@ -7,8 +7,8 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from moapy import __version__
 from moapy.core.errors import USER_ERRORS, explain
+from moapy.core.version import __version__
 from moapy.options.errors import TaskError
 from moapy.options.kinds import path_of
 

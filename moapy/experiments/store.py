@@ -17,9 +17,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import platformdirs
 
-from moapy import __version__
 from moapy.core.arrays import Floats
 from moapy.core.errors import MoapyError
+from moapy.core.version import __version__
 from moapy.evaluation.curve import Curve
 from moapy.options.errors import TaskError
 from moapy.tasks.task import Task, parse_task

@@ -15,10 +15,10 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from moapy import __version__
 from moapy.core.errors import DataError, MoapyError
 from moapy.core.files import whole_file
 from moapy.core.header import Attribute, Header
+from moapy.core.version import __version__
 from moapy.learners.learner import DEFAULT_SEED, LearnedModel, Learner, Trained
 from moapy.options.errors import TaskError
 from moapy.options.kinds import path_of

@@ -12,8 +12,8 @@ from typing import Any
 
 from distributed import Client, KilledWorker, get_worker
 
-from moapy import __version__
 from moapy.core.errors import MoapyError
+from moapy.core.version import __version__
 from moapy.experiments.execution.executor import Executor
 from moapy.experiments.execution.job import Job, Outcome
 from moapy.experiments.execution.trial import Fingerprints

@@ -4,8 +4,8 @@ import hashlib
 from pathlib import Path
 from typing import NamedTuple
 
-from moapy import __version__
 from moapy.core.errors import DataError
+from moapy.core.version import __version__
 from moapy.experiments.store import MOAPY
 from moapy.options.kinds import path_of
 from moapy.options.plugins import source_files
