@@ -11,6 +11,7 @@ from pathlib import Path
 from benchmarks import app
 from benchmarks.cases import CASES, RBF
 from benchmarks.drift_cases import DRIFT_CASES
+from benchmarks.ensemble_cases import ENSEMBLE_CASES
 from benchmarks.learner_cases import LEARNER_CASES
 from benchmarks.processes import MOAPY, best_of, usage
 from moapy.bridge.jar import Moa, MoaFailure
@@ -100,7 +101,9 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--only", default="", metavar="TEXT", help="just the cases whose group or name has this text")
     parser.add_argument("--repeats", type=int, default=3, help="runs of each command, of which the fastest counts")
-    parser.add_argument("--data", type=Path, metavar="FOLDER", help="has casp, house16H and blogData_train as ARFF")
+    parser.add_argument(
+        "--data", type=Path, metavar="FOLDER", help="has casp, house16H, blogData_train and elecNormNew as ARFF"
+    )
     parser.add_argument("--moa-jar", help="default: $MOA_JAR, or capymoa's")
     options = parser.parse_args()
     try:
@@ -109,7 +112,8 @@ def main():
         sys.exit(str(error))
     print(f"{platform.machine()}, {usable_cores()} cores, Python {platform.python_version()}")
     with tempfile.TemporaryDirectory() as folder:
-        possible = [case for case in CASES + DRIFT_CASES + LEARNER_CASES if options.data or not case.data_set]
+        every_case = CASES + DRIFT_CASES + ENSEMBLE_CASES + LEARNER_CASES
+        possible = [case for case in every_case if options.data or not case.data_set]
         if cases := [case for case in possible if options.only in f"{case.group} {case.name}"]:
             throughput(cases, moa, Path(folder), options)
         if options.only in "start-up":

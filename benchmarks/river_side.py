@@ -22,6 +22,8 @@ from river import (
 )
 from river.datasets import synth
 
+from benchmarks.ensemble_river import ENSEMBLES
+
 SECONDS = 2.0
 NOMINALS = [f"x_cat_{i}" for i in range(5)]
 
@@ -51,6 +53,7 @@ LEARNERS |= {
     )
     for name in DETECTORS
 }
+LEARNERS |= ENSEMBLES
 RATES = {
     "AbruptChange": lambda row: 0.2 if row % 100_000 < 50_000 else 0.8,
     "GradualChange": lambda row: min(0.2 + 0.001 * max(row - 100_000, 0), 1.0),

@@ -19,11 +19,23 @@ import moapy.evaluation.regression
 import moapy.learners.bayes.naive_bayes
 import moapy.learners.drift.change_detector
 import moapy.learners.drift.single_classifier
+import moapy.learners.functions.gradient_descent
 import moapy.learners.functions.majority_class
 import moapy.learners.functions.no_change
 import moapy.learners.functions.perceptron
+import moapy.learners.lazy.knn
 import moapy.learners.learner
+import moapy.learners.meta.accuracy_updated
+import moapy.learners.meta.accuracy_weighted
+import moapy.learners.meta.adaptive_random_forest
+import moapy.learners.meta.adwin_bagging
+import moapy.learners.meta.dynamic_weighted_majority
+import moapy.learners.meta.learn_nse
 import moapy.learners.meta.oza_bag
+import moapy.learners.meta.oza_bag_asht
+import moapy.learners.meta.oza_boost
+import moapy.learners.meta.streaming_random_patches
+import moapy.learners.meta.temporally_augmented
 import moapy.learners.observers.gaussian
 import moapy.learners.observers.nominal
 import moapy.learners.rules.amrules
@@ -38,8 +50,14 @@ import moapy.learners.rules.votes
 import moapy.learners.saved
 import moapy.learners.semisupervised.co_training
 import moapy.learners.semisupervised.self_training
+import moapy.learners.trees.arf_fimtdd
+import moapy.learners.trees.arf_hoeffding_tree
+import moapy.learners.trees.as_hoeffding_tree
 import moapy.learners.trees.criteria
+import moapy.learners.trees.decision_stump
+import moapy.learners.trees.efdt
 import moapy.learners.trees.fimtdd
+import moapy.learners.trees.hoeffding_adaptive_tree
 import moapy.learners.trees.hoeffding_tree
 import moapy.streams.drift.interleaved
 import moapy.streams.drift.side_by_side
@@ -75,7 +93,7 @@ import moapy.tasks.prequential
 import moapy.tasks.semi_supervised
 import moapy.tasks.stream_speed
 import moapy.tasks.write_arff
-__all__ = ['SavedModel', 'NaiveBayes', 'GaussianNumericAttributeClassObserver', 'NominalAttributeClassObserver', 'ADWINChangeDetector', 'CusumDM', 'DDM', 'EDDM', 'EWMAChartDM', 'GeometricMovingAverageDM', 'HDDM_A_Test', 'HDDM_W_Test', 'PageHinkleyDM', 'RDDM', 'SEEDChangeDetector', 'STEPD', 'GiniSplitCriterion', 'InfoGainSplitCriterion', 'SDRSplitCriterion', 'VarianceReductionSplitCriterion', 'DriftDetectionMethodClassifier', 'SingleClassifierDrift', 'MajorityClass', 'NoChange', 'Perceptron', 'OzaBag', 'AMRulesRegressor', 'AnomalinessRatioScore', 'NoAnomalyDetection', 'OddsRatioScore', 'CantellisInequality', 'ChebyshevInequality', 'GaussInequality', 'NoChangeDetection', 'NoFeatureRanking', 'FadingTargetMean', 'PerceptronRegressor', 'TargetMean', 'RandomAMRules', 'AMRulesMultiTargetRegressor', 'MultiLabelBSTree', 'MultiLabelNominalAttributeObserver', 'MultiTargetVarianceRatio', 'FirstHitVoteMultiLabel', 'InverseErrorWeightedVoteMultiLabel', 'UniformWeightedVoteMultiLabel', 'MeanAbsoluteDeviationMT', 'RelativeMeanAbsoluteDeviationMT', 'RelativeRootMeanSquaredErrorMT', 'RootMeanSquaredErrorMT', 'AdaptiveMultiTargetRegressor', 'MultiTargetMeanRegressor', 'MultiTargetPerceptronRegressor', 'MeritThreshold', 'SelectAllInputs', 'SelectAllOutputs', 'CoTrainingRegressor', 'SelfTrainingRegressor', 'FIMTDD', 'HoeffdingTree', 'AdwinClassificationPerformanceEvaluator', 'BasicAUCImbalancedPerformanceEvaluator', 'BasicClassificationPerformanceEvaluator', 'BasicConceptDriftPerformanceEvaluator', 'BasicRegressionPerformanceEvaluator', 'EWMAClassificationPerformanceEvaluator', 'FadingFactorClassificationPerformanceEvaluator', 'WindowAUCImbalancedPerformanceEvaluator', 'WindowClassificationPerformanceEvaluator', 'WindowRegressionPerformanceEvaluator', 'ChangeDetectorLearner', 'ArffFileStream', 'ConceptDriftRealStream', 'ConceptDriftStream', 'CsvFileStream', 'FilteredStream', 'ImbalancedStream', 'ParquetFileStream', 'RecurrentConceptDriftStream', 'AddNoiseFilter', 'NormalisationFilter', 'ReplacingMissingValuesFilter', 'StandardisationFilter', 'AgrawalGenerator', 'AssetNegotiationGenerator', 'FriedmanGenerator', 'HyperplaneGenerator', 'HyperplaneGeneratorForRegression', 'LEDGenerator', 'LEDGeneratorDrift', 'MixedGenerator', 'Planes2DGenerator', 'RandomRBFGenerator', 'RandomRBFGeneratorDrift', 'RandomTreeGenerator', 'SEAGenerator', 'STAGGERGenerator', 'SineGenerator', 'WaveformGenerator', 'WaveformGeneratorDrift', 'AbruptChangeGenerator', 'GradualChangeGenerator', 'NoChangeGenerator', 'CacheShuffledStream', 'EvaluateConceptDrift', 'EvaluateInterleavedChunks', 'EvaluateInterleavedTestThenTrain', 'EvaluateModel', 'EvaluateModelRegression', 'EvaluatePeriodicHeldOutTest', 'EvaluatePrequential', 'EvaluatePrequentialCV', 'EvaluatePrequentialDelayed', 'EvaluatePrequentialDelayedCV', 'EvaluatePrequentialRegression', 'EvaluatePrequentialSemiSupervised', 'LearnModel', 'LearnModelRegression', 'MeasureStreamSpeed', 'WriteStreamToARFFFile']
+__all__ = ['SavedModel', 'NaiveBayes', 'GaussianNumericAttributeClassObserver', 'NominalAttributeClassObserver', 'ADWINChangeDetector', 'CusumDM', 'DDM', 'EDDM', 'EWMAChartDM', 'GeometricMovingAverageDM', 'HDDM_A_Test', 'HDDM_W_Test', 'PageHinkleyDM', 'RDDM', 'SEEDChangeDetector', 'STEPD', 'GiniSplitCriterion', 'InfoGainSplitCriterion', 'SDRSplitCriterion', 'VarianceReductionSplitCriterion', 'DriftDetectionMethodClassifier', 'SingleClassifierDrift', 'AdaGrad', 'MajorityClass', 'NoChange', 'Perceptron', 'SGD', 'SGDMultiClass', 'KNearestNeighbours', 'AccuracyUpdatedEnsemble', 'AccuracyWeightedEnsemble', 'AdaptiveRandomForest', 'AdaptiveRandomForestRegressor', 'DynamicWeightedMajority', 'LearnNSE', 'LeveragingBag', 'OnlineAccuracyUpdatedEnsemble', 'OzaBag', 'OzaBagASHT', 'OzaBagAdwin', 'OzaBoost', 'OzaBoostAdwin', 'StreamingRandomPatches', 'TemporallyAugmentedClassifier', 'AMRulesRegressor', 'AnomalinessRatioScore', 'NoAnomalyDetection', 'OddsRatioScore', 'CantellisInequality', 'ChebyshevInequality', 'GaussInequality', 'NoChangeDetection', 'NoFeatureRanking', 'FadingTargetMean', 'PerceptronRegressor', 'TargetMean', 'RandomAMRules', 'AMRulesMultiTargetRegressor', 'MultiLabelBSTree', 'MultiLabelNominalAttributeObserver', 'MultiTargetVarianceRatio', 'FirstHitVoteMultiLabel', 'InverseErrorWeightedVoteMultiLabel', 'UniformWeightedVoteMultiLabel', 'MeanAbsoluteDeviationMT', 'RelativeMeanAbsoluteDeviationMT', 'RelativeRootMeanSquaredErrorMT', 'RootMeanSquaredErrorMT', 'AdaptiveMultiTargetRegressor', 'MultiTargetMeanRegressor', 'MultiTargetPerceptronRegressor', 'MeritThreshold', 'SelectAllInputs', 'SelectAllOutputs', 'CoTrainingRegressor', 'SelfTrainingRegressor', 'ARFFIMTDD', 'ARFHoeffdingTree', 'ASHoeffdingTree', 'DecisionStump', 'EFDT', 'FIMTDD', 'HoeffdingAdaptiveTree', 'HoeffdingTree', 'AdwinClassificationPerformanceEvaluator', 'BasicAUCImbalancedPerformanceEvaluator', 'BasicClassificationPerformanceEvaluator', 'BasicConceptDriftPerformanceEvaluator', 'BasicRegressionPerformanceEvaluator', 'EWMAClassificationPerformanceEvaluator', 'FadingFactorClassificationPerformanceEvaluator', 'WindowAUCImbalancedPerformanceEvaluator', 'WindowClassificationPerformanceEvaluator', 'WindowRegressionPerformanceEvaluator', 'ChangeDetectorLearner', 'ArffFileStream', 'ConceptDriftRealStream', 'ConceptDriftStream', 'CsvFileStream', 'FilteredStream', 'ImbalancedStream', 'ParquetFileStream', 'RecurrentConceptDriftStream', 'AddNoiseFilter', 'NormalisationFilter', 'ReplacingMissingValuesFilter', 'StandardisationFilter', 'AgrawalGenerator', 'AssetNegotiationGenerator', 'FriedmanGenerator', 'HyperplaneGenerator', 'HyperplaneGeneratorForRegression', 'LEDGenerator', 'LEDGeneratorDrift', 'MixedGenerator', 'Planes2DGenerator', 'RandomRBFGenerator', 'RandomRBFGeneratorDrift', 'RandomTreeGenerator', 'SEAGenerator', 'STAGGERGenerator', 'SineGenerator', 'WaveformGenerator', 'WaveformGeneratorDrift', 'AbruptChangeGenerator', 'GradualChangeGenerator', 'NoChangeGenerator', 'CacheShuffledStream', 'EvaluateConceptDrift', 'EvaluateInterleavedChunks', 'EvaluateInterleavedTestThenTrain', 'EvaluateModel', 'EvaluateModelRegression', 'EvaluatePeriodicHeldOutTest', 'EvaluatePrequential', 'EvaluatePrequentialCV', 'EvaluatePrequentialDelayed', 'EvaluatePrequentialDelayedCV', 'EvaluatePrequentialRegression', 'EvaluatePrequentialSemiSupervised', 'LearnModel', 'LearnModelRegression', 'MeasureStreamSpeed', 'WriteStreamToARFFFile']
 def by_name() -> dict[str, Any]: ...
 class SavedModel(moapy.learners.saved.SavedModel):
     'A model that moapy saved, which carries on from where it was. It is written file:PATH.'
@@ -143,6 +161,9 @@ class DriftDetectionMethodClassifier(moapy.learners.drift.single_classifier.Drif
 class SingleClassifierDrift(moapy.learners.drift.single_classifier.SingleClassifierDrift):
     "Replaces a classifier when its errors show a change: MOA's other name for DriftDetectionMethodClassifier."
     def __init__(self, *, base_learner: moapy.learners.learner.Classifier | str = ..., detector: moapy.detectors.detector.ChangeDetector | str = ...) -> None: ...
+class AdaGrad(moapy.learners.functions.gradient_descent.AdaGrad):
+    "SGD in which each weight's steps shrink as its gradients add up. For numbers the loss is always squared."
+    def __init__(self, *, decay: float = 0.0, learning_rate: float = 0.01, loss: str = 'HINGE', epsilon: float = 1e-08) -> None: ...
 class MajorityClass(moapy.learners.functions.majority_class.MajorityClass):
     'Predicts the class seen most often: a baseline.'
     def __init__(self) -> None: ...
@@ -152,9 +173,60 @@ class NoChange(moapy.learners.functions.no_change.NoChange):
 class Perceptron(moapy.learners.functions.perceptron.Perceptron):
     'A sigmoid unit for each class, trained by gradient descent on its squared error.'
     def __init__(self, *, learning_ratio: float = 1.0) -> None: ...
+class SGD(moapy.learners.functions.gradient_descent.SGD):
+    'One linear model, which parts the first class from the rest or predicts a number (with -o SQUAREDLOSS).'
+    def __init__(self, *, decay: float = 0.0001, learning_rate: float = 0.0001, loss: str = 'HINGE') -> None: ...
+class SGDMultiClass(moapy.learners.functions.gradient_descent.SGDMultiClass):
+    'SGD with a linear model for each class, against the rest.'
+    def __init__(self, *, decay: float = 0.0001, learning_rate: float = 0.0001, loss: str = 'HINGE') -> None: ...
+class KNearestNeighbours(moapy.learners.lazy.knn.KNearestNeighbours):
+    'Predicts from the nearest of the latest rows: their commonest class, or the mean or median of their targets.'
+    def __init__(self, *, neighbours: int = 10, median: bool = False, width: int = 1000, search: str = 'LinearNN') -> None: ...
+class AccuracyUpdatedEnsemble(moapy.learners.meta.accuracy_updated.AccuracyUpdatedEnsemble):
+    'Members are weighed by their error on each chunk, a new one replaces the worst, and all learn the chunk.'
+    def __init__(self, *, base_learner: moapy.learners.learner.Classifier | str = ..., size: int = 10, max_bytes: int = 33554432, chunk_size: int = 500) -> None: ...
+class AccuracyWeightedEnsemble(moapy.learners.meta.accuracy_weighted.AccuracyWeightedEnsemble):
+    'Each chunk of rows trains a new member. All are weighed by their error on the latest chunk, and the best vote.'
+    def __init__(self, *, base_learner: moapy.learners.learner.Classifier | str = ..., voters: float = 15.0, kept: float = 30.0, chunk_size: int = 500, folds: int = 10) -> None: ...
+class AdaptiveRandomForest(moapy.learners.meta.adaptive_random_forest.AdaptiveRandomForest):
+    'A random forest of Hoeffding trees, each of which is replaced when its error rises.'
+    def __init__(self, *, ensemble_size: int = 100, subspace_mode: str = 'Percentage (M * (m / 100))', subspace_size: int = 60, mean_weight: float = 6.0, drift_detector: moapy.detectors.detector.ChangeDetector | str = ..., warning_detector: moapy.detectors.detector.ChangeDetector | str = ..., no_drift_detection: bool = False, no_background_learner: bool = False, tree: moapy.learners.trees.arf_hoeffding_tree.ARFHoeffdingTree | str = ..., jobs: int = 1, unweighted_vote: bool = False) -> None: ...
+class AdaptiveRandomForestRegressor(moapy.learners.meta.adaptive_random_forest.AdaptiveRandomForestRegressor):
+    'A random forest of regression trees, which predicts their mean, and replaces each when it drifts.'
+    def __init__(self, *, ensemble_size: int = 100, subspace_mode: str = 'Percentage (M * (m / 100))', subspace_size: int = 60, mean_weight: float = 6.0, drift_detector: moapy.detectors.detector.ChangeDetector | str = ..., warning_detector: moapy.detectors.detector.ChangeDetector | str = ..., no_drift_detection: bool = False, no_background_learner: bool = False, tree: moapy.learners.trees.arf_fimtdd.ARFFIMTDD | str = ...) -> None: ...
+class DynamicWeightedMajority(moapy.learners.meta.dynamic_weighted_majority.DynamicWeightedMajority):
+    'Members vote by weight. Once a period, those that err lose weight, and a new one joins if the vote was wrong.'
+    def __init__(self, *, base_learner: moapy.learners.learner.Classifier | str = ..., period: int = 50, penalty: float = 0.5, least_weight: float = 0.01, most_members: int = 2147483647) -> None: ...
+class LearnNSE(moapy.learners.meta.learn_nse.LearnNSE):
+    'Adds a member for each chunk of rows, and weighs it by its errors since, the latest most.'
+    def __init__(self, *, base_learner: moapy.learners.learner.Classifier | str = ..., period: int = 250, slope: float = 0.5, midpoint: float = 10.0, most_members: int = 15, pruning: str = 'NO') -> None: ...
+class LeveragingBag(moapy.learners.meta.adwin_bagging.LeveragingBag):
+    'Bagging with ADWIN and more randomness: larger weights, and perhaps random output codes.'
+    def __init__(self, *, base_learner: moapy.learners.learner.Classifier | str = ..., ensemble_size: int = 10, mean_weight: float = 6.0, delta: float = 0.002, output_codes: bool = False, variant: str = 'LeveragingBag') -> None: ...
+class OnlineAccuracyUpdatedEnsemble(moapy.learners.meta.accuracy_updated.OnlineAccuracyUpdatedEnsemble):
+    'Members learn each row and are weighed by their error in a window. Each window, a new one replaces the worst.'
+    def __init__(self, *, base_learner: moapy.learners.learner.Classifier | str = ..., size: int = 10, max_bytes: int = 33554432, width: float = 500.0, verbose: bool = False, linear: bool = False) -> None: ...
 class OzaBag(moapy.learners.meta.oza_bag.OzaBag):
     'Online bagging: each member learns each row a Poisson(1) number of times, and all vote.'
     def __init__(self, *, base_learner: moapy.learners.learner.Learner | str = ..., ensemble_size: int = 10) -> None: ...
+class OzaBagASHT(moapy.learners.meta.oza_bag_asht.OzaBagASHT):
+    'Online bagging of trees, each with room for twice as many tests as the last. Small ones adapt sooner.'
+    def __init__(self, *, ensemble_size: int = 10, first_size: int = 1, weighted: bool = False, reset_trees: bool = False, base_learner: moapy.learners.trees.as_hoeffding_tree.ASHoeffdingTree | str = ...) -> None: ...
+class OzaBagAdwin(moapy.learners.meta.adwin_bagging.OzaBagAdwin):
+    'Online bagging that resets its worst member whenever ADWIN finds that the error of any has risen.'
+    def __init__(self, *, base_learner: moapy.learners.learner.Classifier | str = ..., ensemble_size: int = 10) -> None: ...
+class OzaBoost(moapy.learners.meta.oza_boost.OzaBoost):
+    'Online boosting: a row weighs more for the next member if the last one got it wrong.'
+    def __init__(self, *, base_learner: moapy.learners.learner.Classifier | str = ..., ensemble_size: int = 10, pure: bool = False) -> None: ...
+class OzaBoostAdwin(moapy.learners.meta.oza_boost.OzaBoostAdwin):
+    'Online boosting that resets its worst member whenever ADWIN finds that the error of any has risen.'
+    def __init__(self, *, base_learner: moapy.learners.learner.Classifier | str = ..., ensemble_size: int = 10, pure: bool = False, delta: float = 0.002, output_codes: bool = False, samme: bool = False) -> None: ...
+class StreamingRandomPatches(moapy.learners.meta.streaming_random_patches.StreamingRandomPatches):
+    'An ensemble of any classifier, each member with inputs and weights of its own, and replaced when it drifts.'
+    def __init__(self, *, ensemble_size: int = 100, subspace_mode: str = 'Percentage (M * (m / 100))', subspace_size: int = 60, mean_weight: float = 6.0, drift_detector: moapy.detectors.detector.ChangeDetector | str = ..., warning_detector: moapy.detectors.detector.ChangeDetector | str = ..., no_drift_detection: bool = False, no_background_learner: bool = False, base_learner: moapy.learners.learner.Classifier | str = ..., method: str = 'Random Patches', unweighted_vote: bool = False) -> None: ...
+class TemporallyAugmentedClassifier(moapy.learners.meta.temporally_augmented.TemporallyAugmentedClassifier):
+    'Gives a classifier the classes of the latest rows as further inputs, for streams in which classes persist.'
+    def __init__(self, *, base_learner: moapy.learners.learner.Classifier | str = ..., old_labels: int = 1, own_predictions: bool = False) -> None: ...
 class AMRulesRegressor(moapy.learners.rules.amrules.AMRulesRegressor):
     'Adaptive model rules: if-then rules, each with a mean or a linear model.'
     def __init__(self, *, verbosity: int = 1, feature_ranking: moapy.learners.rules.expansion_parts.NoFeatureRanking | str = ..., split_confidence: float = 1e-07, tie_threshold: float = 0.05, grace_period: int = 200, predictor: moapy.learners.rules.predictors.RulePredictor | str = ..., unordered: bool = False, drop_old_rule: bool = False, change_detector: moapy.detectors.detector.ChangeDetector | str = ..., anomaly_detector: moapy.learners.rules.anomalies.AnomalyDetector | str = ..., criterion: moapy.learners.rules.expansion_parts.RuleCriterion | str = ..., error: moapy.learners.rules.errors.ErrorMeasure | str = ..., vote: moapy.learners.rules.votes.Vote | str = ..., numeric_observer: moapy.learners.rules.expansion_parts.MultiLabelBSTree | str = ..., nominal_observer: moapy.learners.rules.expansion_parts.MultiLabelNominalAttributeObserver | str = ..., output_selector: moapy.learners.rules.expansion_parts.SelectAllOutputs | str = ..., input_selector: moapy.learners.rules.expansion_parts.InputSelector | str = ..., seed: int = 1) -> None: ...
@@ -251,12 +323,30 @@ class CoTrainingRegressor(moapy.learners.semisupervised.co_training.CoTrainingRe
 class SelfTrainingRegressor(moapy.learners.semisupervised.self_training.SelfTrainingRegressor):
     'Trains a regressor on its own prediction for every unlabelled row.'
     def __init__(self, *, base_learner: moapy.learners.learner.Regressor | str = ...) -> None: ...
+class ARFFIMTDD(moapy.learners.trees.arf_fimtdd.ARFFIMTDD):
+    'FIMTDD for forests: each leaf draws the few inputs that it may split on, and predicts its mean.'
+    def __init__(self, *, split_criterion: moapy.learners.trees.fimtdd.VarianceReductionSplitCriterion | str = ..., grace_period: int = 200, split_confidence: float = 1e-07, tie_threshold: float = 0.05, tolerated_drift: float = 0.005, drift_threshold: int = 50, loss_fading: float = 0.995, contest_period: int = 150, longest_contest: int = 1500, learning_ratio: float = 0.02, decay: float = 0.001, constant_rate: bool = False, subspace_size: int = 2) -> None: ...
+class ARFHoeffdingTree(moapy.learners.trees.arf_hoeffding_tree.ARFHoeffdingTree):
+    'A Hoeffding tree in which each leaf draws the few inputs that it looks at.'
+    def __init__(self, *, max_bytes: int = 33554432, numeric_observer: moapy.learners.observers.gaussian.NumericObserver | str = ..., nominal_observer: moapy.learners.observers.nominal.NominalObserver | str = ..., memory_estimate_period: int = 1000000, grace_period: int = 200, split_criterion: moapy.learners.trees.criteria.SplitCriterion | str = ..., split_confidence: float = 1e-07, tie_threshold: float = 0.05, binary_splits: bool = False, stop_at_memory_limit: bool = False, no_pre_prune: bool = False, leaf_prediction: str = 'NBAdaptive', bayes_threshold: int = 0, subspace_size: int = 2) -> None: ...
+class ASHoeffdingTree(moapy.learners.trees.as_hoeffding_tree.ASHoeffdingTree):
+    'A Hoeffding tree of limited size, which keeps only the branch that the latest row took once it is full.'
+    def __init__(self, *, max_bytes: int = 33554432, numeric_observer: moapy.learners.observers.gaussian.NumericObserver | str = ..., nominal_observer: moapy.learners.observers.nominal.NominalObserver | str = ..., memory_estimate_period: int = 1000000, grace_period: int = 200, split_criterion: moapy.learners.trees.criteria.SplitCriterion | str = ..., split_confidence: float = 1e-07, tie_threshold: float = 0.05, binary_splits: bool = False, stop_at_memory_limit: bool = False, no_pre_prune: bool = False, leaf_prediction: str = 'NBAdaptive', bayes_threshold: int = 0, remove_poor_inputs: bool = False) -> None: ...
+class DecisionStump(moapy.learners.trees.decision_stump.DecisionStump):
+    'A tree of one test, which is chosen anew at intervals from all the rows so far.'
+    def __init__(self, *, grace_period: int = 1000, binary_splits: bool = False, split_criterion: moapy.learners.trees.criteria.SplitCriterion | str = ...) -> None: ...
+class EFDT(moapy.learners.trees.efdt.EFDT):
+    'The Extremely Fast Decision Tree: it splits as soon as some split is of use, and changes the test later.'
+    def __init__(self, *, max_bytes: int = 33554432, numeric_observer: moapy.learners.observers.gaussian.NumericObserver | str = ..., nominal_observer: moapy.learners.observers.nominal.NominalObserver | str = ..., memory_estimate_period: int = 1000000, grace_period: int = 200, split_criterion: moapy.learners.trees.criteria.SplitCriterion | str = ..., split_confidence: float = 1e-07, tie_threshold: float = 0.05, binary_splits: bool = False, stop_at_memory_limit: bool = False, no_pre_prune: bool = False, leaf_prediction: str = 'NBAdaptive', bayes_threshold: int = 0, remove_poor_inputs: bool = False, revision_period: int = 2000) -> None: ...
 class FIMTDD(moapy.learners.trees.fimtdd.FIMTDD):
     'A regression tree with linear models in its leaves, which regrows the parts whose error rises.'
-    def __init__(self, *, split_criterion: moapy.learners.trees.fimtdd.VarianceReductionSplitCriterion | str = ..., grace_period: int = 200, split_confidence: float = 1e-07, tie_threshold: float = 0.05, tolerated_drift: float = 0.005, drift_threshold: int = 50, loss_fading: float = 0.995, contest_period: int = 150, longest_contest: int = 1500, means_only: bool = False, learning_ratio: float = 0.02, decay: float = 0.001, constant_rate: bool = False) -> None: ...
+    def __init__(self, *, split_criterion: moapy.learners.trees.fimtdd.VarianceReductionSplitCriterion | str = ..., grace_period: int = 200, split_confidence: float = 1e-07, tie_threshold: float = 0.05, tolerated_drift: float = 0.005, drift_threshold: int = 50, loss_fading: float = 0.995, contest_period: int = 150, longest_contest: int = 1500, learning_ratio: float = 0.02, decay: float = 0.001, constant_rate: bool = False, means_only: bool = False) -> None: ...
+class HoeffdingAdaptiveTree(moapy.learners.trees.hoeffding_adaptive_tree.HoeffdingAdaptiveTree):
+    'A Hoeffding tree that replaces the subtrees whose error rises.'
+    def __init__(self, *, max_bytes: int = 33554432, numeric_observer: moapy.learners.observers.gaussian.NumericObserver | str = ..., nominal_observer: moapy.learners.observers.nominal.NominalObserver | str = ..., memory_estimate_period: int = 1000000, grace_period: int = 200, split_criterion: moapy.learners.trees.criteria.SplitCriterion | str = ..., split_confidence: float = 1e-07, tie_threshold: float = 0.05, binary_splits: bool = False, stop_at_memory_limit: bool = False, no_pre_prune: bool = False, leaf_prediction: str = 'NBAdaptive', bayes_threshold: int = 0, remove_poor_inputs: bool = False) -> None: ...
 class HoeffdingTree(moapy.learners.trees.hoeffding_tree.HoeffdingTree):
     'A decision tree that splits a leaf once enough rows show which input is best.'
-    def __init__(self, *, max_bytes: int = 33554432, numeric_observer: moapy.learners.observers.gaussian.NumericObserver | str = ..., nominal_observer: moapy.learners.observers.nominal.NominalObserver | str = ..., memory_estimate_period: int = 1000000, grace_period: int = 200, split_criterion: moapy.learners.trees.criteria.SplitCriterion | str = ..., split_confidence: float = 1e-07, tie_threshold: float = 0.05, binary_splits: bool = False, stop_at_memory_limit: bool = False, remove_poor_inputs: bool = False, no_pre_prune: bool = False, leaf_prediction: str = 'NBAdaptive', bayes_threshold: int = 0) -> None: ...
+    def __init__(self, *, max_bytes: int = 33554432, numeric_observer: moapy.learners.observers.gaussian.NumericObserver | str = ..., nominal_observer: moapy.learners.observers.nominal.NominalObserver | str = ..., memory_estimate_period: int = 1000000, grace_period: int = 200, split_criterion: moapy.learners.trees.criteria.SplitCriterion | str = ..., split_confidence: float = 1e-07, tie_threshold: float = 0.05, binary_splits: bool = False, stop_at_memory_limit: bool = False, no_pre_prune: bool = False, leaf_prediction: str = 'NBAdaptive', bayes_threshold: int = 0, remove_poor_inputs: bool = False) -> None: ...
 class AdwinClassificationPerformanceEvaluator(moapy.evaluation.classification.AdwinClassificationPerformanceEvaluator):
     'Accuracy and kappas over windows that grow while a score is steady, and shrink when it changes.'
     def __init__(self, *, averages: bool = False, precision_per_class: bool = False, recall_per_class: bool = False, f1_per_class: bool = False) -> None: ...
@@ -391,7 +481,7 @@ class CacheShuffledStream(moapy.streams.shuffled.CacheShuffledStream):
     def __init__(self, *, stream: moapy.streams.stream.Stream | str = ..., most_rows: int = 1000000, seed: int = 1) -> None: ...
 class EvaluateConceptDrift(moapy.tasks.concept_drift.EvaluateConceptDrift):
     'Runs a change detector on values whose changes are known, and counts what it finds and how soon.'
-    def __init__(self, *, learner: moapy.learners.drift.change_detector.DetectorLearner | str = ..., stream: moapy.streams.generators.changes.ChangeGenerator | str = ..., evaluator: moapy.evaluation.changes.ChangeEvaluator | str = ..., sample_frequency: int = 10, dump_file: str | PathLike[str] = '', instance_limit: int = 1000, time_limit: int = -1, memory_check_frequency: int = 100000, result_file: str | PathLike[str] = '', no_status: bool = False, no_result: bool = False, status_period: int = 100) -> None: ...
+    def __init__(self, *, learner: moapy.learners.drift.change_detector.DetectorLearner | str = ..., stream: moapy.streams.generators.changes.ChangeGenerator | str = ..., evaluator: moapy.evaluation.changes.ChangeEvaluator | str = ..., sample_frequency: int = 10, dump_file: str | PathLike[str] = '', instance_limit: int = 1000, time_limit: int = -1, result_file: str | PathLike[str] = '', no_status: bool = False, no_result: bool = False, status_period: int = 100) -> None: ...
 class EvaluateInterleavedChunks(moapy.tasks.chunks.EvaluateInterleavedChunks):
     'Tests a learner on a chunk of rows, and then trains it on that chunk. The first chunk is not tested.'
     def __init__(self, *, learner: moapy.learners.learner.Learner | str = ..., stream: moapy.streams.stream.Stream | str = ..., evaluator: moapy.evaluation.evaluator.Evaluator | str = ..., sample_frequency: int = 100000, dump_file: str | PathLike[str] = '', instance_limit: int = 100000000, time_limit: int = -1, memory_check_frequency: int = 100000, chunk_size: int = 1000, max_memory: int = -1, result_file: str | PathLike[str] = '', no_status: bool = False, no_result: bool = False, status_period: int = 100) -> None: ...

@@ -9,8 +9,8 @@ import moapy
 from moapy.core.compiled import kernel
 from moapy.core.exponential import exp
 from moapy.core.java_random import JavaRandom
-from moapy.core.lanes import WIDTH, load, store
-from moapy.core.normal import normal_below
+from moapy.core.lanes import WIDTH, lane_sum, load, splat, store
+from moapy.core.normal import bell_exponents, normal_below
 from moapy.core.strict_math import strict_log
 from moapy.formats.delimited import LineFormat
 
@@ -81,7 +81,12 @@ def test_exp_is_within_a_unit_in_the_last_place():
     assert_array_equal(edges, [0.0, 1.0, math.inf, math.nan])
 
 
+@kernel
+def chance_below(z):
+    return lane_sum(normal_below(splat(z), exp(bell_exponents(splat(z))))) / WIDTH
+
+
 def test_log_and_the_normal_distribution():
     positives, scores = np.geomspace(1e-300, 1e300, 999), np.linspace(-11, 11, 999)
     assert_allclose(list(map(strict_log, positives)), np.log(positives), rtol=3e-16, atol=1e-30)
-    assert_allclose(list(map(normal_below, scores)), [math.erfc(-z / math.sqrt(2)) / 2 for z in scores], rtol=1e-12)
+    assert_allclose(list(map(chance_below, scores)), [math.erfc(-z / math.sqrt(2)) / 2 for z in scores], rtol=1e-12)

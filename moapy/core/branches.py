@@ -25,21 +25,30 @@ class Branches(Compiled):
         self.count = 1
         self.moving_rows, self.moving_nodes = np.empty(BATCH, np.uint32), np.empty(BATCH, np.uint32)
 
-    @allocates
     def split(self, node: int, attribute: int, kind: int, value: float, children: int) -> int:
         """Give a leaf a test and new leaves, and return the first of those."""
         first = self.count
-        self.count += children
+        self.make_leaves(first, children)
+        self.set_test(node, attribute, kind, value, first)
+        return first
+
+    @allocates
+    def reserve(self) -> None:
         self.nodes = with_room(self.nodes, self.count)
-        for child in range(first, self.count):
-            leaf = self.nodes[child]
-            leaf.low, leaf.high, leaf.label_mask, leaf.attribute, leaf.first_child = -math.inf, math.inf, 0, 0, child
+
+    def make_leaves(self, first: int, count: int) -> None:
+        self.count = max(self.count, first + count)
+        if self.count > len(self.nodes):
+            self.reserve()
+        for index in range(first, first + count):
+            self.set_test(index, 0, AT_MOST, math.inf, index)
+
+    def set_test(self, node: int, attribute: int, kind: int, value: float, first_child: int) -> None:
         test = self.nodes[node]
-        test.attribute, test.first_child = attribute, first
+        test.attribute, test.first_child = attribute, first_child
         test.low = value if kind == EQUALS else -math.inf
         test.high = math.inf if kind == EACH_LABEL else value
         test.label_mask = -1 if kind == EACH_LABEL else 0
-        return first
 
     def is_leaf(self, node: int) -> bool:
         return self.nodes[np.uint64(node)].first_child == node

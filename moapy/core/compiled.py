@@ -71,7 +71,7 @@ def primitive(stub: F) -> F:
 
 
 @primitive
-def bytes_held(instance: "Compiled") -> int:
+def bytes_held(instance: "Compiled | list[Any]") -> int:
     """Return the size of the object with all its arrays and parts."""
     raise NotImplementedError
 
@@ -98,6 +98,12 @@ def exchange(first: T, second: T) -> None:
 def restore(instance: T, original: T) -> None:
     """Make a compiled object a copy of another of its kind, and free what it held. Any function may call this."""
     exchange(instance, clone(original))
+
+
+@primitive
+def broadcast(instance: "Compiled", method: str, argument: Any) -> None:
+    """Call the method of this name on the object or, if it has none, on its parts in the same way."""
+    raise NotImplementedError
 
 
 class _FreezeAfterInit(type):

@@ -11,6 +11,7 @@ Kind = Literal["numeric", "nominal", "string", "date"]
 NUMERIC: tuple[Kind, ...] = ("numeric", "date")
 MAX_ATTRIBUTES = 1_000_000
 MAX_LABELS = 1_000_000
+NO_LABELS = -1
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,10 @@ class Header:
     def vote_count(self) -> int:
         """The length of a prediction: a vote for each class, or one number."""
         return self.classes or 1
+
+    def label_counts(self) -> Ints:
+        """Return the number of labels of each input, which is NO_LABELS for one that is not nominal."""
+        return np.array([len(a.labels) if a.kind == "nominal" else NO_LABELS for a in self.inputs], np.int64)
 
     def positions(self, *kinds: Kind) -> Ints:
         """Return where the inputs of these kinds stand."""

@@ -55,6 +55,15 @@ class JavaRandom(Compiled):
             other = self.next_int(last + 1)
             items[last], items[other] = items[other], items[last]
 
+    def take_from(self, items: Ints, count: int) -> None:
+        """Draw so many items as `list.remove(nextInt(list.size()))` does. The rest stay in order, at the front."""
+        for last in range(len(items) - 1, len(items) - 1 - count, -1):
+            rest = items[self.next_int(last + 1) : last + 1]
+            taken = rest[0]
+            for i in range(len(rest) - 1):
+                rest[i] = rest[i + 1]
+            items[last] = taken
+
     def next_double(self) -> float:
         # Both steps start from the present state, so that neither waits for the other.
         first = self.state * np.uint64(_MULTIPLIER) + np.uint64(_INCREMENT)

@@ -6,6 +6,7 @@ MOA uses the same ones, and their last bit decides whether a new leaf tries to s
 import math
 
 from moapy.core.compiled import kernel
+from moapy.core.lanes import Lanes, splat, where
 
 _ROOT_HALF = math.sqrt(0.5)
 _CENTRE = (
@@ -24,28 +25,35 @@ _TAIL = (
 
 
 @kernel
-def normal_below(z: float) -> float:
-    """Return the chance that a standard normal variable is below z."""
-    x = abs(z * _ROOT_HALF)
-    if x < 1.0:
-        erf = x * _polynomial(_CENTRE[0], x * x) / _polynomial(_CENTRE[1], x * x)
-        if x < _ROOT_HALF:
-            return 0.5 + 0.5 * math.copysign(erf, z)
-        tail = 0.5 * (1.0 - erf)
-    else:
-        x = min(x, 30.0)
-        tail = 0.5 * (math.exp(-x * x) * _polynomial(_TAIL[0], x) / _polynomial(_TAIL[1], x))
-    return 1.0 - tail if z > 0.0 else tail
+def bell_exponents(z: Lanes) -> Lanes:
+    x = _scaled(z)
+    return x * x * -1.0
 
 
 @kernel
-def normal_density(distance: float, deviation: float) -> float:
-    return 1.0 / (math.sqrt(math.tau) * deviation) * math.exp(-(distance * distance / (2.0 * deviation * deviation)))
+def normal_below(z: Lanes, bells: Lanes) -> Lanes:
+    """Return the chance that a standard normal variable is below z.
+
+    `bells` are the exponentials of `bell_exponents(z)`, which the caller takes as exactly as it needs.
+    """
+    x = _scaled(z)
+    central = x < 1.0
+    numerator = where(central, x * _polynomial(_CENTRE[0], x * x), bells * _polynomial(_TAIL[0], x))
+    ratio = numerator / where(central, _polynomial(_CENTRE[1], x * x), _polynomial(_TAIL[1], x))
+    tail = where(central, splat(1.0) - ratio, ratio) * 0.5
+    near_middle = ratio * where(z < 0.0, -0.5, 0.5) + 0.5
+    return where(x < _ROOT_HALF, near_middle, where(z > 0.0, splat(1.0) - tail, tail))
 
 
 @kernel
-def _polynomial(coefficients: tuple[float, ...], x: float) -> float:
-    result = coefficients[0]
+def _scaled(z: Lanes) -> Lanes:
+    x = z * where(z < 0.0, -_ROOT_HALF, _ROOT_HALF)
+    return where(x > 30.0, 30.0, x)
+
+
+@kernel
+def _polynomial(coefficients: tuple[float, ...], x: Lanes) -> Lanes:
+    result = splat(coefficients[0])
     for coefficient in coefficients[1:]:
         result = result * x + coefficient
     return result

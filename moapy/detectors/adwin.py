@@ -3,6 +3,7 @@ import math
 import numpy as np
 
 from moapy.core.arrays import with_room
+from moapy.core.bits import as_int32
 from moapy.core.compiled import Compiled, allocates, kernel, outlined
 from moapy.detectors.detector import ChangeDetector, Detector
 from moapy.options.kinds import Float
@@ -48,6 +49,7 @@ class Adwin(Compiled):
 
     A bucket of level i has the sum and the squared deviations of 2**i values. Each level lists its oldest bucket
     first, and has room for all that one period can bring, since buckets are merged only just before a test.
+    MOA's products of sizes overflow 32 bits in very long windows, and they do here, since its cuts depend on that.
     """
 
     def __init__(self, delta: float = DEFAULT_DELTA) -> None:
@@ -95,7 +97,7 @@ class Adwin(Compiled):
                 self.add_level()
             pairs, held = (count - _MOST_BUCKETS + 1) >> 1, np.int64(self.counts[level + 1])
             own, above = self.buckets[_start(level) :], self.buckets[_start(level + 1) + 2 * held :]
-            scale = _as_int32(1 << 2 * min(level, 16)) * 0.5 * share
+            scale = as_int32(1 << 2 * min(level, 16)) * 0.5 * share
             for pair in range(pairs):
                 gap = (own[4 * pair] - own[4 * pair + 2]) * share
                 above[2 * pair] = own[4 * pair] + own[4 * pair + 2]
@@ -139,7 +141,7 @@ class Adwin(Compiled):
         self.width -= size
         self.total -= own[0]
         gap = own[0] / size - self.estimate()
-        self.squares -= own[1] + _as_int32(size * self.width) * gap * gap / (size + self.width)
+        self.squares -= own[1] + as_int32(size * self.width) * gap * gap / (size + self.width)
         for cell in range(2 * _MOST_BUCKETS - 2):
             own[cell] = own[cell + 2]
         self.counts[self.top] -= 1
@@ -149,9 +151,3 @@ class Adwin(Compiled):
 @kernel
 def _start(level: int) -> int:
     return 2 * ((_MOST_BUCKETS + 1) * level + 2 * PERIOD - (2 * PERIOD >> level))
-
-
-@kernel
-def _as_int32(product: int) -> int:
-    """MOA's products of sizes overflow in windows of over 100,000 values, and where it cuts them depends on that."""
-    return ((product + 2**31) & (2**32 - 1)) - 2**31

@@ -1,8 +1,8 @@
 import math
 
 from moapy.detectors.detector import ChangeDetector, Detector
-from moapy.detectors.mean_excess import JAVA_FLOAT_MAX, patience
-from moapy.options.kinds import Float
+from moapy.detectors.mean_excess import patience
+from moapy.options.kinds import JAVA_FLOAT_MAX, Float
 
 
 class EWMAChartDM(ChangeDetector, name="EWMAChartDM"):

@@ -1,9 +1,8 @@
 """Detectors that sum how far the values are above their mean so far."""
 
 from moapy.detectors.detector import ChangeDetector, Detector
-from moapy.options.kinds import Float, Int
+from moapy.options.kinds import JAVA_FLOAT_MAX, Float, Int
 
-JAVA_FLOAT_MAX = 3.4028234663852886e38
 _PAGE = "Page, Continuous inspection schemes, Biometrika 1954"
 
 

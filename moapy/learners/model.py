@@ -4,7 +4,7 @@ import math
 from typing import Self
 
 from moapy.core.arrays import Floats, Ints, copy_into
-from moapy.core.compiled import Compiled, allocates, bytes_held, clear_period_counts, clone, kernel, outlined, restore
+from moapy.core.compiled import Compiled, allocates, bytes_held, clear_period_counts, clone, exchange, kernel, outlined
 
 COMMON_MEASUREMENTS = ("model training instances", "model serialized size (bytes)")
 
@@ -19,6 +19,9 @@ class Model(Compiled):
 
     A wrapper that renews members keeps one more that it never trains. Given that blank, `member.reset(blank)` is
     MOA's reset, `restore(member, blank)` is a new copy, and `exchange(member, other)` swaps two members.
+
+    Random patches give an untrained model other inputs, as many as before and with no more labels than the most. So
+    a model or part that depends on which inputs are nominal has a method `take_inputs(label_counts)`.
     """
 
     def __init__(self) -> None:
@@ -47,9 +50,14 @@ class Model(Compiled):
     def measure_own(self, out: Floats) -> None:
         """Write the measurements that the learner declares."""
 
+    def carry_over(self, used: Self) -> None:
+        """Take from a model whose place this untrained one gets whatever MOA's `resetLearning` fails to forget."""
+
+    @allocates
     def reset(self, blank: Self) -> None:
-        """Forget, as MOA's `resetLearning` does, given an untrained twin. Override this where MOA keeps something."""
-        restore(self, blank)
+        fresh = clone(blank)
+        fresh.carry_over(self)
+        exchange(self, fresh)
 
     def size(self) -> int:
         return bytes_held(self)
@@ -69,6 +77,11 @@ class Model(Compiled):
             self.predict_and_learn_unlabelled(x, weight, votes)
         else:
             self.predict(x, votes)
+
+    def test_train_test(self, x: Floats, y: float, weight: float, votes: Floats, later_votes: Floats) -> None:
+        """Also predict the row again, once it has been learned. Adaptive ensembles judge their members by that."""
+        self.test_then_train(x, y, weight, votes)
+        self.predict(x, later_votes)
 
     @outlined
     def measure(self, out: Floats) -> None:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 C = TypeVar("C", bound="Component")
 JAVA_INT_MAX = 2**31 - 1
+JAVA_FLOAT_MAX = 3.4028234663852886e38
 
 
 class Option(Generic[T]):
@@ -54,6 +55,12 @@ class Option(Generic[T]):
         option = copy(self)
         option.default, option.offered = value, False
         return option
+
+    def without_effect(self) -> Self:
+        """Return this option for a subclass in which MOA accepts it and does nothing with it."""
+        option = copy(self)
+        option.help = "Has no effect here, as in MOA."
+        return option.hidden()
 
     @property
     def allowed(self) -> str:

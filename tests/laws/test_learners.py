@@ -25,6 +25,16 @@ VARIANTS = [
     "rules.AMRulesRegressor -U -g 20 -t 0.25 -H (PageHinkleyDM -l 2) -A (OddsRatioScore -t 0) -I MeritThreshold",
     "rules.meta.RandomAMRules -s 3 -p -V InverseErrorWeightedVoteMultiLabel -l (AMRulesMultiTargetRegressor -t 0.3)",
     "semisupervised.CoTrainingRegressor -l trees.FIMTDD -t 0.1",
+    "trees.HoeffdingAdaptiveTree -g 20 -t 0.3",
+    "trees.EFDT -g 20 -R 10 -c 0.3 -t 0.2",
+    "trees.DecisionStump -g 50",
+    "meta.OzaBagASHT -s 4 -u -l (ASHoeffdingTree -g 20 -t 0.3)",
+    "meta.AdaptiveRandomForest -s 7 -x (ADWINChangeDetector -a 1) -p (ADWINChangeDetector -a 1)",
+    "meta.AdaptiveRandomForestRegressor -s 4 -q -x (ADWINChangeDetector -a 1)",
+    "meta.StreamingRandomPatches -s 12 -m 75 -x (ADWINChangeDetector -a 1) -p (ADWINChangeDetector -a 1)",
+    "meta.LeveragingBag -o -w 1.5 -a 1 -l (trees.HoeffdingTree -g 20 -t 0.3)",
+    "meta.LeveragingBag -s 3 -m LeveragingBagME -a 1",
+    "meta.OzaBoostAdwin -s 4 -e -a 1 -l (trees.HoeffdingTree -g 20 -t 0.3)",
 ]
 LEARNERS = [
     learner()

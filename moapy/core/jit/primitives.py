@@ -142,6 +142,39 @@ def exchange(_: Any, first: Any, second: Any) -> Any:
     return types.none(first, first), emit
 
 
+def _tell(context: Any, builder: Any, typ: Any, value: Any, method: str, news: tuple[Any, Any]) -> None:
+    if isinstance(typ, types.List):
+        items = ListInstance(context, builder, typ, value)
+        with cgutils.for_range(builder, items.size) as loop:
+            _tell(context, builder, typ.dtype, items.getitem(loop.index), method, news)
+    elif isinstance(typ, types.StructRef) and hasattr(typ.python_class, method):
+        function = getattr(typ.python_class, method)._numba_type_
+        signature = function.get_call_type(context.typing_context, (typ, news[0]), {})
+        context.get_function(function, signature)(builder, (value, news[1]))
+    elif isinstance(typ, types.StructRef):
+        payload = structref._Utils(context, builder, typ).get_data_struct(value)
+        for name, field in typ.field_dict.items():
+            _tell(context, builder, field, getattr(payload, name), method, news)
+
+
+@_primitive
+def broadcast(_: Any, instance: Any, method: Any, argument: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        _tell(context, builder, instance, arguments[0], method.literal_value, (argument, arguments[2]))
+        return context.get_dummy_value()
+
+    return (types.none(instance, method, argument), emit) if isinstance(method, types.StringLiteral) else None
+
+
+@_primitive
+def swap_if(_: Any, cells: Any, index: Any, expected: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _address(context, builder, cells, arguments[0], arguments[1], 1)
+        return builder.extract_value(builder.cmpxchg(address, arguments[2], arguments[3], "seq_cst", "seq_cst"), 0)
+
+    return types.int64(cells, types.int64, types.int64, types.int64), emit
+
+
 @_primitive
 def bits_of(_: Any, value: Any) -> Any:
     return types.int64(types.float64), lambda context, builder, sig, args: builder.bitcast(args[0], _WORD)

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from moapy.core.arrays import Floats, fill
+from moapy.core.arrays import Floats, Ints, fill
 from moapy.core.header import Header
 from moapy.learners.learner import Classifier
 from moapy.learners.model import Model
@@ -42,12 +42,16 @@ class NaiveBayesModel(Model):
         fill(self.class_weights, 0.0)
         self.seen.clear(0)
 
+    def take_inputs(self, label_counts: Ints) -> None:
+        self.seen.take_inputs(label_counts)
+        self.forget()
+
     def predict(self, x: Floats, votes: Floats) -> None:
-        self.seen.look_at(x)
+        self.seen.look_at(0, x)
         self.seen.bayes_votes(0, x, self.class_weights, votes)
 
     def learn(self, x: Floats, y: float, weight: float) -> None:
-        self.seen.look_at(x)
+        self.seen.look_at(0, x)
         self.count(x, int(y), weight)
 
     def predict_and_learn(self, x: Floats, y: float, weight: float, votes: Floats) -> None:
@@ -56,4 +60,4 @@ class NaiveBayesModel(Model):
 
     def count(self, x: Floats, label: int, weight: float) -> None:
         self.class_weights[label] += weight
-        self.seen.observe(0, x, label, weight)
+        self.seen.observe(0, x, label, weight, True)

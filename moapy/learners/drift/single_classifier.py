@@ -76,10 +76,8 @@ class WatchedModel(Model):
             exchange(self.current, self.spare)
             restore(self.spare, self.blank)
 
-    def reset(self, blank: Self) -> None:
-        counts = self.changes, self.warnings
-        restore(self, blank)
-        self.changes, self.warnings = counts
+    def carry_over(self, used: Self) -> None:
+        self.changes, self.warnings = used.changes, used.warnings
 
     @outlined
     def measure(self, out: Floats) -> None:

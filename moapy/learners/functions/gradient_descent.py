@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from moapy.core.arrays import Floats, fill
-from moapy.core.compiled import kernel, restore
+from moapy.core.compiled import kernel
 from moapy.core.header import Header
 from moapy.learners.learner import Classifier, Regressor
 from moapy.learners.model import Model
@@ -168,7 +168,5 @@ class AdaptiveSteps(Linear):
     def stride(self, gradient: float, squares: float) -> float:
         return self.rate / (math.sqrt(squares) + self.epsilon) * gradient if gradient else 0.0
 
-    def reset(self, blank: Self) -> None:
-        kept = self.bias_squares
-        restore(self, blank)
-        self.bias_squares = kept
+    def carry_over(self, used: Self) -> None:
+        self.bias_squares = used.bias_squares

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from moapy.core.arrays import Floats, copy_into, fill, with_room
+from moapy.core.arrays import Floats, Ints, copy_into, fill, with_room
 from moapy.core.compiled import Compiled, allocates, kernel, outlined
-from moapy.core.header import Header
+from moapy.core.header import NO_LABELS, Header
 
 
 class Window(Compiled):
@@ -21,6 +21,10 @@ class Window(Compiled):
         self.width, self.count, self.position = width, 0, 0
         self.values, self.scaled, self.targets = np.empty((inputs, 0)), np.empty((inputs, 0)), np.empty(0)
         self.lows, self.highs = np.full(inputs, math.inf), np.full(inputs, -math.inf)
+
+    def take_inputs(self, label_counts: Ints) -> None:
+        for i in range(len(label_counts)):
+            self.nominal[i] = label_counts[i] != NO_LABELS
 
     @outlined
     def add(self, x: Floats, y: float) -> None:

@@ -1,66 +1,19 @@
 """Ensembles whose members never affect each other, and so can run on all cores."""
 
-from typing import Any
-
 import numpy as np
 
-from moapy.core.arrays import Floats, Ints, total
+from moapy.core.arrays import Floats, Ints
+from moapy.core.bits import swap_if
 from moapy.core.block import Block, rows_in_a_block
 from moapy.core.header import Header
-from moapy.core.java_random import JavaRandom
 from moapy.core.workers import Workers
 from moapy.learners.driver import Driver
 from moapy.learners.learner import Learner
-from moapy.learners.meta.poisson import Poisson
-from moapy.learners.model import Model, teaches
+from moapy.learners.meta.ensemble import Ensemble
+from moapy.learners.model import teaches
 
 
-class IndependentMembers(Model):
-    """A subclass writes `join` and `summarise`. Its measurements are the ensemble's size, and then that summary."""
-
-    members: list[Any]
-
-    def __init__(
-        self, members: list[Model], member_votes: int, measurements: int, random: JavaRandom, *, bagging: bool
-    ) -> None:
-        super().__init__()
-        self.members, self.bagging, self.poisson = members, bagging, Poisson(1.0, random)
-        self.member_votes = np.empty((len(members), member_votes))
-        self.measured = np.empty((len(members), measurements))
-
-    def join(self, member_votes: Floats, votes: Floats) -> None:
-        """Turn the votes of all members on one row into the ensemble's."""
-        raise NotImplementedError
-
-    def summarise(self, measured: Floats, out: Floats) -> None:
-        raise NotImplementedError
-
-    def draw_weight(self, weight: float) -> float:
-        return weight * self.poisson.draw() if self.bagging else weight
-
-    def predict(self, x: Floats, votes: Floats) -> None:
-        for i in range(len(self.members)):
-            self.members[i].predict(x, self.member_votes[i])
-        self.join(self.member_votes, votes)
-
-    def learn(self, x: Floats, y: float, weight: float) -> None:
-        for member in self.members:
-            member.train(x, y, self.draw_weight(weight))
-
-    def predict_and_learn(self, x: Floats, y: float, weight: float, votes: Floats) -> None:
-        for i in range(len(self.members)):
-            self.members[i].test_then_train(x, y, self.draw_weight(weight), self.member_votes[i])
-        self.join(self.member_votes, votes)
-
-    def measure(self, out: Floats) -> None:
-        for i in range(len(self.members)):
-            self.members[i].measure(self.measured[i])
-        self.report(self.trained_weight, self.measured, out)
-
-    def report(self, trained_weight: float, measured: Floats, out: Floats) -> None:
-        out[0], out[1], out[2] = trained_weight, total(measured[:, 1]), len(measured)
-        self.summarise(measured, out[3:])
-
+class IndependentMembers(Ensemble):
     def draw_weights(self, targets: Floats, weights: Floats, drawn: Floats, trained_after: Floats) -> None:
         """Make a block's draws in the order that `learn` would, for members that are trained elsewhere."""
         trained_after[0] = self.trained_weight
@@ -71,23 +24,71 @@ class IndependentMembers(Model):
                 self.trained_weight += weights[row]
             trained_after[row + 1] = self.trained_weight
 
+    def run_members(
+        self,
+        taken: Ints,
+        inputs: Floats,
+        targets: Floats,
+        weights: Floats,
+        drawn: Floats,
+        votes: Floats,
+        stops: Ints,
+        out: Floats,
+    ) -> None:
+        """Run each member through a block, unless another thread has taken it."""
+        for i in range(len(self.members)):
+            if swap_if(taken, i, 0, 1):
+                continue
+            start = 0
+            for stop in range(len(stops) + 1):
+                end = stops[stop] if stop < len(stops) else len(targets)
+                self.teach_rows(
+                    i,
+                    inputs[start:end],
+                    targets[start:end],
+                    weights[start:end],
+                    drawn[i][start:end],
+                    votes[i][start:end],
+                )
+                if stop < len(stops):
+                    self.members[i].measure(out[i, stop])
+                start = end
+
     def combine(self, member_votes: Floats, measured: Floats, trained: Floats, votes: Floats, out: Floats) -> None:
         """Turn the members' results for a block into the ensemble's."""
-        for row in range(len(votes)):
-            self.join(member_votes[:, row], votes[row])
+        self.join_rows(member_votes, votes)
         for stop in range(len(out)):
             self.report(trained[stop], measured[:, stop], out[stop])
 
 
-class IndependentEnsemble(Learner):
-    def build(self, header: Header, seed: int) -> IndependentMembers:
-        raise NotImplementedError
+class IndependentModels(IndependentMembers):
+    """Members that are plain models take their own way through a block, and need not vote in order to learn."""
 
+    def teach_rows(
+        self, i: int, inputs: Floats, targets: Floats, weights: Floats, drawn: Floats, votes: Floats
+    ) -> None:
+        self.members[i].run_rows(inputs, targets, drawn, votes)
+
+
+class IndependentEnsemble(Learner):
     def driver_of(self, model: IndependentMembers, header: Header, workers: Workers) -> Driver:
         return _MemberByMember(model, header.vote_count, self.measurements(), workers)
 
 
-class _MemberByMember(Driver):
+class EnsembleDriver(Driver):
+    """Keeps the weights and the votes of all members for a block."""
+
+    def __init__(self, model: Ensemble, vote_count: int, measurements: tuple[str, ...], workers: Workers) -> None:
+        super().__init__(model, vote_count, measurements)
+        self._workers = workers
+        self._size, self._member_votes = model.member_votes.shape
+        self.most_rows = min(self.most_rows, 4 * rows_in_a_block(self._size * (self._member_votes + 1)))
+
+    def _tables(self, rows: int, voting_rows: int) -> tuple[Floats, Floats]:
+        return np.zeros((self._size, rows)), np.empty((self._size, voting_rows, self._member_votes))
+
+
+class _MemberByMember(EnsembleDriver):
     """Runs each member over a whole block, which keeps it in the processor's cache and lets members share threads."""
 
     model: IndependentMembers
@@ -95,22 +96,16 @@ class _MemberByMember(Driver):
     def __init__(
         self, model: IndependentMembers, vote_count: int, measurements: tuple[str, ...], workers: Workers
     ) -> None:
-        super().__init__(model, vote_count, measurements)
-        self._members, self._workers = model.members, workers
-        self._member_votes, self._member_measurements = model.member_votes.shape[1], model.measured.shape[1]
-        self.most_rows = min(self.most_rows, 4 * rows_in_a_block(len(self._members) * (self._member_votes + 1)))
+        super().__init__(model, vote_count, measurements, workers)
+        self._member_measurements = model.measured.shape[1]
 
     def _run(self, block: Block, weights: Floats, votes: Floats, stops: Ints, measured: Floats) -> None:
-        count = len(self._members)
-        drawn, trained_after = np.zeros((count, len(block))), np.empty(len(block) + 1)
-        member_votes = np.empty((count, len(votes), self._member_votes))
-        member_measured = np.empty((count, len(stops), self._member_measurements))
-
-        def run_member(i: int) -> None:
-            self._members[i].run_block(
-                block.inputs, block.targets, drawn[i], member_votes[i], stops, member_measured[i]
-            )
-
+        voting = len(votes) if isinstance(self.model, IndependentModels) else len(block)
+        drawn, member_votes = self._tables(len(block), voting)
+        taken, trained_after = np.zeros(self._size, np.int64), np.empty(len(block) + 1)
+        member_measured = np.empty((self._size, len(stops), self._member_measurements))
+        work = taken, block.inputs, block.targets, weights, drawn, member_votes, stops, member_measured
         self.model.draw_weights(block.targets, weights, drawn, trained_after)
-        self._workers.for_each(run_member, count if len(block) or len(stops) else 1)
+        threads = min(self._workers.threads, self._size) if len(block) else 1
+        self._workers.for_each(lambda _: self.model.run_members(*work), threads)
         self.model.combine(member_votes, member_measured, trained_after[stops], votes, measured)

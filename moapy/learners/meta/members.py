@@ -2,7 +2,7 @@
 
 import math
 
-from moapy.core.arrays import Floats, total
+from moapy.core.arrays import Floats
 from moapy.core.compiled import kernel
 
 MAX_MEMBERS = 100_000
@@ -33,12 +33,28 @@ def summarise_members(measured: Floats, out: Floats) -> None:
 
 
 @kernel
+def unit_scale(votes: Floats) -> float:
+    """Return the factor that normalises a member's votes, or 0 if they count for nothing."""
+    weight = magnitude = 0.0
+    for label in range(len(votes)):
+        weight, magnitude = weight + votes[label], magnitude + abs(votes[label])
+    return 1.0 / magnitude if weight > 0.0 else 0.0
+
+
+@kernel
 def add_normalised(votes: Floats, member_votes: Floats) -> None:
-    weight = total(member_votes)
-    if weight > 0.0:
-        scale = 1.0 / weight
+    scale = unit_scale(member_votes)
+    if scale:
         for label in range(len(votes)):
             votes[label] += member_votes[label] * scale
+
+
+@kernel
+def weigh(votes: Floats, say: float) -> None:
+    """Make a member's votes sum to its say."""
+    scale = unit_scale(votes)
+    for label in range(len(votes)):
+        votes[label] = votes[label] * scale * say if scale else 0.0
 
 
 @kernel

@@ -4,10 +4,11 @@ from moapy.core.arrays import Floats, fill
 from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
 from moapy.learners.learner import DEFAULT_SEED, Classifier, Learner, Regressor
-from moapy.learners.meta.independent import IndependentEnsemble, IndependentMembers
-from moapy.learners.meta.members import MAX_MEMBERS, add_normalised, member_measurements, or_zero, summarise_members
+from moapy.learners.meta.ensemble import describe_members
+from moapy.learners.meta.independent import IndependentEnsemble, IndependentModels
+from moapy.learners.meta.members import MAX_MEMBERS, add_normalised, member_measurements, or_zero
+from moapy.learners.meta.poisson import Poisson
 from moapy.learners.trees.hoeffding_tree import HoeffdingTree
-from moapy.learners.wording import section
 from moapy.options.errors import TaskError
 from moapy.options.kinds import Int, Part
 
@@ -26,31 +27,29 @@ class OzaBag(Classifier, Regressor, IndependentEnsemble, name="meta.OzaBag"):
     def own_measurements(self) -> tuple[str, ...]:
         return ("ensemble size", *member_measurements(self.base_learner.measurements()))
 
-    def build(self, header: Header, seed: int) -> IndependentMembers:
+    def build(self, header: Header, seed: int) -> IndependentModels:
         role, bag = (Classifier, ClassBag) if header.classes else (Regressor, NumberBag)
         if not isinstance(self.base_learner, role):
             raise TaskError(
                 f"for this target, OzaBag's -l must be {role.described_role()}, and {self.base_learner} is not"
             )
-        members = [self.base_learner.build(header, DEFAULT_SEED) for _ in range(self.ensemble_size)]
-        return bag(members, header.vote_count, len(self.base_learner.measurements()), JavaRandom(seed), bagging=True)
+        first, measurements = self.base_learner.build(header, DEFAULT_SEED), len(self.base_learner.measurements())
+        model = bag([first], self.ensemble_size, header.vote_count, measurements, Poisson(1.0, JavaRandom(seed)))
+        model.populate()
+        return model
 
-    def describe(self, model: IndependentMembers, header: Header) -> Iterator[str]:
-        for number, member in enumerate(model.members, 1):
-            yield from section(f"member {number}", self.base_learner.describe(member, header))
+    def describe(self, model: IndependentModels, header: Header) -> Iterator[str]:
+        return describe_members(self.base_learner, model.members, header)
 
 
-class ClassBag(IndependentMembers):
+class ClassBag(IndependentModels):
     def join(self, member_votes: Floats, votes: Floats) -> None:
         fill(votes, 0.0)
         for member in range(len(member_votes)):
             add_normalised(votes, member_votes[member])
 
-    def summarise(self, measured: Floats, out: Floats) -> None:
-        summarise_members(measured, out)
 
-
-class NumberBag(ClassBag):
+class NumberBag(IndependentModels):
     def join(self, member_votes: Floats, votes: Floats) -> None:
         votes[0] = 0.0
         for member in range(len(member_votes)):

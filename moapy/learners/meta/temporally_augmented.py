@@ -4,8 +4,8 @@ from typing import Self
 
 import numpy as np
 
-from moapy.core.arrays import Floats, copy_into, fill, first_largest
-from moapy.core.compiled import outlined
+from moapy.core.arrays import Floats, Ints, copy_into, first_largest
+from moapy.core.compiled import broadcast, outlined
 from moapy.core.header import MAX_ATTRIBUTES, Header
 from moapy.learners.learner import DEFAULT_SEED, Classifier
 from moapy.learners.model import COMMON_MEASUREMENTS, Model
@@ -46,6 +46,7 @@ class Remembering(Model):
         super().__init__()
         self.inner, self.count, self.own_predictions = inner, options.old_labels, options.own_predictions
         self.row, self.votes = np.zeros(options.old_labels + len(header.inputs)), np.empty(header.classes)
+        self.label_counts = options.widened(header).label_counts()
         self.measured = np.empty(len(options.base_learner.measurements()))
 
     @outlined
@@ -70,10 +71,12 @@ class Remembering(Model):
         for i in range(self.count):
             self.row[i] = self.row[i + 1] if i + 1 < self.count else label
 
-    def reset(self, blank: Self) -> None:
-        self.inner.reset(blank.inner)
-        self.trained_weight = 0.0
-        fill(self.row, 0.0)
+    def carry_over(self, used: Self) -> None:
+        self.inner.carry_over(used.inner)
+
+    def take_inputs(self, label_counts: Ints) -> None:
+        copy_into(self.label_counts[self.count :], label_counts)
+        broadcast(self.inner, "take_inputs", self.label_counts)
 
     @outlined
     def measure(self, out: Floats) -> None:

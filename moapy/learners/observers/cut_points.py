@@ -46,9 +46,17 @@ class CutPoints(Compiled):
             self.settle()
 
     @allocates
+    def reserve(self, nodes: int) -> None:
+        self.nodes = with_room(self.nodes, nodes)
+
+    @outlined
     def settle(self) -> None:
+        needed = self.used
         for i in range(len(self.roots)):
-            self.nodes = with_room(self.nodes, self.used + min(self.waiting_count, self.limit - self.sizes[i]))
+            needed += min(self.waiting_count, self.limit - self.sizes[i])
+        if needed > len(self.nodes):
+            self.reserve(needed)
+        for i in range(len(self.roots)):
             self.insert_waiting(i)
         self.waiting_count = 0
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from moapy.core.arrays import Floats, with_room
-from moapy.core.compiled import Compiled, allocates, kernel, outlined
-from moapy.core.header import NUMERIC, Header
-from moapy.core.lanes import WIDTH, Lanes, lane_product, lane_sum, load, padded, splat, sqrt, store, where
-from moapy.core.normal import normal_below, normal_density
+from moapy.core.compiled import Compiled, allocates, outlined
+from moapy.core.exponential import exp
+from moapy.core.header import Header
+from moapy.core.lanes import WIDTH, Lanes, lane_product, lane_sum, load, splat, sqrt, store, where
+from moapy.core.normal import bell_exponents, normal_below
 from moapy.learners.observers.candidates import Candidates
 from moapy.learners.observers.numeric_row import NumericRow
 from moapy.learners.wording import numeric_names
@@ -48,27 +49,29 @@ class Gaussians(Compiled):
 
     def __init__(self, header: Header, bins: int) -> None:
         self.row = NumericRow(header)
-        self.count, self.classes, self.bins = len(header.positions(*NUMERIC)), header.classes, bins
-        self.groups = padded(self.count) // WIDTH
+        self.classes, self.bins = header.classes, bins
         self.terms = np.empty(2 * WIDTH)
         self.cells = np.empty(0)
 
     def start_of(self, slot: int, label: int) -> int:
-        return (slot * self.classes + label) * self.groups * _GROUP
+        return (slot * self.classes + label) * self.row.groups * _GROUP
 
     def slot_size(self) -> int:
         return self.start_of(1, 0) * 8
 
     @allocates
+    def reserve(self, cells: int) -> None:
+        self.cells = with_room(self.cells, cells)
+
     def clear(self, slot: int) -> None:
-        self.cells = with_room(self.cells, self.start_of(slot + 1, 0))
+        self.reserve(self.start_of(slot + 1, 0))
         for at in range(self.start_of(slot, 0), self.start_of(slot + 1, 0), _GROUP):
             for field, value in enumerate((math.nan, 0.0, 0.0, 0.0, math.inf, -math.inf)):
                 store(self.cells, at + field * WIDTH, splat(value))
 
-    def observe(self, slot: int, label: int, weight: float) -> None:
+    def observe(self, slot: int, label: int, weight: float, for_votes: bool) -> None:
         cells, start = self.cells, self.start_of(slot, label)
-        for group in range(self.groups):
+        for group in range(self.row.groups):
             value, at = self.row.lanes(group), start + group * _GROUP
             present, before = value == value, load(cells, at + _WEIGHT)
             after = where(present, before + weight, before)
@@ -76,10 +79,11 @@ class Gaussians(Compiled):
             pull = (value - old_mean) * weight
             mean = where(present, old_mean + pull / after, old_mean)
             squares = load(cells, at + _SQUARES) + where(present, pull * (value - mean), 0.0)
-            peak = sqrt((after - 1.0) / (squares * math.tau))
             low, high = load(cells, at + _LOW), load(cells, at + _HIGH)
             store(cells, at + _MEAN, mean)
-            store(cells, at + _PEAK, where((squares > 0.0) & (after > 1.0), peak, 0.0))
+            if for_votes:
+                peak = sqrt((after - 1.0) / (squares * math.tau))
+                store(cells, at + _PEAK, where((squares > 0.0) & (after > 1.0), peak, 0.0))
             store(cells, at + _WEIGHT, after)
             store(cells, at + _SQUARES, squares)
             store(cells, at + _LOW, where(value < low, value, low))
@@ -103,7 +107,7 @@ class Gaussians(Compiled):
 
     def densities(self, slot: int, label: int, out: Floats) -> None:
         """Write each input's own density at its position."""
-        for i in range(self.count):
+        for i in range(self.row.count):
             height, square = self.density_terms(self.start_of(slot, label), i // WIDTH)
             store(self.terms, 0, height)
             store(self.terms, WIDTH, square)
@@ -131,36 +135,43 @@ class Gaussians(Compiled):
             own = cells[self.start_of(slot, label) :]
             weight = own[_WEIGHT]
             deviation = math.sqrt(own[_SQUARES] / (weight - 1.0)) if weight > 1.0 else 0.0
-            for candidate in range(count if weight > 0.0 else 0):
-                threshold = candidates.values[candidate]
-                if threshold < own[_LOW]:
-                    candidates.put(2 * candidate + 1, label, weight)
-                elif threshold >= own[_HIGH]:
-                    candidates.put(2 * candidate, label, weight)
-                else:
-                    passing, failing = _divide(weight, threshold - own[_MEAN], deviation, final)
-                    candidates.put(2 * candidate, label, passing)
-                    candidates.put(2 * candidate + 1, label, failing)
+            for at in range(0, count if weight > 0.0 else 0, WIDTH):
+                thresholds = load(candidates.values, at)
+                passing, failing = self.divide(weight, thresholds - own[_MEAN], deviation, final)
+                some_pass, some_fail = thresholds >= own[_LOW], thresholds < own[_HIGH]
+                candidates.put_where(some_pass, at, label, where(some_fail, passing, weight))
+                candidates.put_where(some_fail, candidates.stride + at, label, where(some_pass, failing, weight))
         return count
 
+    def divide(self, weight: float, distances: Lanes, deviation: float, final: bool) -> tuple[Lanes, Lanes]:
+        """Return the weight on either side of thresholds this far above the mean.
 
-@kernel
-def _divide(weight: float, distance: float, deviation: float, final: bool) -> tuple[float, float]:
-    """Return the weight on either side of a threshold this far above the mean.
+        MOA takes out the weight "at" a threshold and puts it back. That only changes the rounding, which matters
+        for the weights that new leaves start with, as does the last bit of the exponential.
+        """
+        if not deviation > 0.0:
+            return where(distances <= 0.0, weight, 0.0), where(distances <= 0.0, 0.0, weight)
+        z = distances / deviation
+        if final:
+            densities = self.rounded_exp(distances * distances / (-2.0 * deviation * deviation))
+            at = densities * (1.0 / (math.sqrt(math.tau) * deviation)) * weight
+            bells = self.rounded_exp(bell_exponents(z))
+        else:
+            at, bells = splat(0.0), exp(bell_exponents(z))
+        below = normal_below(z, bells) * weight - at
+        above = splat(weight) - at - below
+        return below + at, where(above > 0.0, above, 0.0)
 
-    MOA takes out the weight "at" the threshold and puts it back. That only changes the rounding, which matters
-    for the weights that new leaves start with.
-    """
-    if not deviation > 0.0:
-        return (weight, 0.0) if distance <= 0.0 else (0.0, weight)
-    at = normal_density(distance, deviation) * weight if final else 0.0
-    below = normal_below(distance / deviation) * weight - at
-    return below + at, max(weight - at - below, 0.0)
+    def rounded_exp(self, lanes: Lanes) -> Lanes:
+        store(self.terms, 0, lanes)
+        for lane in range(WIDTH):
+            self.terms[lane] = math.exp(self.terms[lane])
+        return load(self.terms, 0)
 
 
 def describe_gaussians(gaussians: Gaussians, label: int, header: Header) -> Iterator[str]:
     """Show one class of slot 0."""
-    own = gaussians.cells[label * gaussians.groups * _GROUP :]
+    own = gaussians.cells[label * gaussians.row.groups * _GROUP :]
     for i, name in enumerate(numeric_names(header)):
         mean, weight, squares = own[i // WIDTH * _GROUP + i % WIDTH :][[_MEAN, _WEIGHT, _SQUARES]]
         if weight > 0.0:

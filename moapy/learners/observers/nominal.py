@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from moapy.core.arrays import Floats, fill, with_room
+from moapy.core.arrays import Floats, Ints, fill, with_room
 from moapy.core.compiled import Compiled, allocates, outlined
 from moapy.core.header import Header
 from moapy.core.lanes import WIDTH, Lanes, load, splat, where
@@ -35,18 +35,28 @@ class LabelCounts(Compiled):
     """
 
     def __init__(self, header: Header) -> None:
-        self.positions = header.positions("nominal").astype(np.uint64)
-        self.count, self.classes = len(self.positions), header.classes
-        sizes = [(_LABELS + len(header.inputs[position].labels)) * header.classes for position in self.positions]
-        self.tables, self.slot_cells = np.cumsum([0, *sizes]), sum(sizes)
+        self.count, self.classes, self.slot_cells = 0, header.classes, 0
+        self.positions, self.tables = np.zeros(len(header.inputs), np.uint64), np.zeros(len(header.inputs), np.int64)
         self.cells = np.empty(0)
+
+    def make_room(self, inputs: int, labels: int) -> None:
+        self.slot_cells = (_LABELS * inputs + labels) * self.classes
+
+    def watch(self, positions: Ints, label_counts: Ints) -> None:
+        self.count, start = len(positions), 0
+        for i in range(len(positions)):
+            self.positions[i], self.tables[i] = positions[i], start
+            start += (_LABELS + label_counts[np.uint64(positions[i])]) * self.classes
 
     def slot_size(self) -> int:
         return self.slot_cells * 8
 
     @allocates
+    def reserve(self, cells: int) -> None:
+        self.cells = with_room(self.cells, cells)
+
     def clear(self, slot: int) -> None:
-        self.cells = with_room(self.cells, (slot + 1) * self.slot_cells + WIDTH)
+        self.reserve((slot + 1) * self.slot_cells + WIDTH)
         fill(self.cells[slot * self.slot_cells : (slot + 1) * self.slot_cells], 0.0)
 
     def observe(self, slot: int, x: Floats, label: int, weight: float) -> None:
@@ -81,15 +91,15 @@ class LabelCounts(Compiled):
                 candidates.values[value] = value
                 weight = table[(_LABELS + value) * classes + label]
                 if value < span:
-                    candidates.put(2 * value, label, weight)
+                    candidates.put(value, label, weight)
                 if span > (value == 0):
-                    candidates.put(2 * value + 1, label, table[_TOTAL * classes + label] - weight)
+                    candidates.put(candidates.stride + value, label, table[_TOTAL * classes + label] - weight)
         return count
 
 
 def describe_counts(counts: LabelCounts, label: int, header: Header) -> Iterator[str]:
     """Show one class of slot 0."""
     cells = counts.cells
-    for position, table in zip(counts.positions, counts.tables, strict=False):
+    for position, table in zip(counts.positions[: counts.count], counts.tables, strict=False):
         attribute, weights = header.inputs[position], cells[table + _LABELS * header.classes + label :: header.classes]
         yield f"{attribute.name}: {label_weights(attribute, weights)}"

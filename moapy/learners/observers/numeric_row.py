@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from moapy.core.arrays import Floats
+from moapy.core.arrays import Floats, Ints, copy_into
 from moapy.core.compiled import Compiled
 from moapy.core.header import NUMERIC, Header
 from moapy.core.lanes import WIDTH, Lanes, gather, load, padded, store
@@ -14,17 +14,25 @@ class NumericRow(Compiled):
     """An input that is missing or infinite is NaN here, and so is the padding after the last."""
 
     def __init__(self, header: Header) -> None:
-        positions = header.positions(*NUMERIC)
+        positions, room = header.positions(*NUMERIC), padded(len(header.inputs))
         self.count, self.groups = len(positions), padded(len(positions)) // WIDTH
-        self.positions = np.zeros(padded(self.count), np.int64)
+        self.positions = np.zeros(room, np.int64)
         self.positions[: self.count] = positions
-        self.padding = np.where(np.arange(padded(self.count)) < self.count, 0.0, math.nan)
-        self.values = np.empty(padded(self.count))
+        self.padding = np.repeat([0.0, math.nan], room)
+        self.values = np.empty(room)
+
+    def make_room(self, count: int) -> None:
+        self.groups = (count + WIDTH - 1) // WIDTH
+
+    def watch(self, positions: Ints) -> None:
+        self.count = len(positions)
+        copy_into(self.positions, positions)
 
     def look_at(self, x: Floats) -> None:
-        for group in range(self.groups):
-            values = gather(x, self.positions, group * WIDTH)
-            store(self.values, group * WIDTH, values + (values * 0.0 + load(self.padding, group * WIDTH)))
+        padding = len(self.values) - self.count
+        for at in range(0, self.groups * WIDTH, WIDTH):
+            values = gather(x, self.positions, at)
+            store(self.values, at, values + (values * 0.0 + load(self.padding, padding + at)))
 
     def lanes(self, group: int) -> Lanes:
         return load(self.values, group * WIDTH)

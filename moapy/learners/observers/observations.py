@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from moapy.core.arrays import Floats, copy_into, first_largest, total
-from moapy.core.compiled import Compiled, kernel, outlined
+from moapy.core.arrays import Floats, Ints, copy_into, fill, first_largest, total, with_room
+from moapy.core.compiled import Compiled, allocates, kernel, outlined
 from moapy.core.exponential import exp
-from moapy.core.header import Header
+from moapy.core.header import NO_LABELS, Header
 from moapy.core.lanes import WIDTH, Lanes, padded, splat, store, with_lane
 from moapy.learners.observers.gaussian import NumericObserver
 from moapy.learners.observers.nominal import NominalObserver
@@ -18,37 +18,92 @@ _INPUTS_AT_ONCE = 16  # whose product stays within the range of a float
 
 
 class Observations(Compiled):
-    """Each slot holds the observations of one set of rows. Call `look_at` on a row before the methods that take it."""
+    """Each slot holds the observations of one set of rows. Call `look_at` before the methods that take a slot.
+
+    A slot's layout is the number of its numeric inputs, their positions, and the positions of its nominal inputs.
+    """
 
     def __init__(self, header: Header, numeric: NumericObserver, nominal: NominalObserver) -> None:
         self.numeric, self.nominal = numeric.build(header), nominal.build(header)
+        self.label_counts, self.inputs_a_slot, self.has_room = header.label_counts(), len(header.inputs), False
+        self.chosen, self.layouts = (
+            np.ones(len(header.inputs), np.bool_),
+            np.empty((0, self.inputs_a_slot + 1), np.int32),
+        )
         self.votes, self.logs = np.empty(padded(header.classes)), np.empty(header.classes)
-        self.factors = np.empty(min(len(header.inputs), MOST_INPUTS_UNSCALED))
+        self.factors = np.empty(len(header.inputs))
 
+    def take_inputs(self, label_counts: Ints) -> None:
+        copy_into(self.label_counts, label_counts)
+        self.has_room = False
+
+    @outlined
     def clear(self, slot: int) -> None:
+        if not self.has_room:
+            self.make_room()
+        self.choose_inputs(slot)
         self.numeric.clear(slot)
         self.nominal.clear(slot)
+
+    @outlined
+    def make_room(self) -> None:
+        """Size the slots for any choice of inputs."""
+        nominals = labels = most_labels = 0
+        for count in self.label_counts:
+            if count != NO_LABELS:
+                nominals, labels, most_labels = nominals + 1, labels + count, max(most_labels, count)
+        self.numeric.row.make_room(min(len(self.label_counts) - nominals, self.inputs_a_slot))
+        nominals = min(nominals, self.inputs_a_slot)
+        self.nominal.make_room(nominals, min(labels, nominals * most_labels))
+        self.has_room = True
+
+    def choose_inputs(self, slot: int) -> None:
+        """All slots have all inputs, so they share the layout of the first."""
+        if slot == 0:
+            self.lay_out(slot)
+            self.watch(slot)
+
+    @allocates
+    def reserve_layout(self, slot: int) -> None:
+        self.layouts = with_room(self.layouts, slot + 1)
+
+    def lay_out(self, slot: int) -> None:
+        self.reserve_layout(slot)
+        layout, count = self.layouts[slot], 0
+        for nominal in (False, True):
+            layout[0] = count
+            for position in range(len(self.chosen)):
+                if self.chosen[position] and (self.label_counts[position] != NO_LABELS) == nominal:
+                    count += 1
+                    layout[count] = position
+
+    def watch(self, slot: int) -> None:
+        layout = self.layouts[np.uint64(slot)]
+        self.numeric.row.watch(layout[1 : 1 + layout[0]])
+        self.nominal.watch(layout[1 + layout[0] :], self.label_counts)
 
     def slot_size(self) -> int:
         return self.numeric.slot_size() + self.nominal.slot_size()
 
-    def look_at(self, x: Floats) -> None:
+    def look_at(self, slot: int, x: Floats) -> None:
+        """The slot is negative for a leaf that has none."""
         self.numeric.row.look_at(x)
 
-    def observe(self, slot: int, x: Floats, label: int, weight: float) -> None:
-        self.numeric.observe(slot, label, weight)
+    def observe(self, slot: int, x: Floats, label: int, weight: float, for_votes: bool) -> None:
+        """`for_votes` is false if the slot only serves to rate splits."""
+        self.numeric.observe(slot, label, weight, for_votes)
         self.nominal.observe(slot, x, label, weight)
 
     def bayes_votes(self, slot: int, x: Floats, class_weights: Floats, votes: Floats) -> None:
         """Write each class's prior times the likelihood of the row, with one `exp` for WIDTH classes."""
-        if len(x) > MOST_INPUTS_UNSCALED:
+        if self.inputs_a_slot > MOST_INPUTS_UNSCALED:
             self.rescaled_votes(slot, x, class_weights, votes)
             return
         weight = total(class_weights)
         for lane in range(0, len(votes), WIDTH):
             priors, heights, squares = splat(0.0), splat(0.0), splat(0.0)
             for i in range(min(WIDTH, len(votes) - lane)):
-                height, square = self.numeric.likelihood(slot, lane + i, 0, self.numeric.groups)
+                height, square = self.numeric.likelihood(slot, lane + i, 0, self.numeric.row.groups)
                 heights, squares = with_lane(heights, i, height), with_lane(squares, i, square)
                 priors = with_lane(priors, i, class_weights[np.uint64(lane + i)])
             chances = self.times_nominals(priors / weight, slot, x, lane, 0, self.nominal.count)
@@ -65,6 +120,7 @@ class Observations(Compiled):
     @outlined
     def votes_near_underflow(self, slot: int, x: Floats, class_weights: Floats, votes: Floats) -> None:
         """Multiply input by input. That order decides which votes fall to 0, and MOA's curves depend on it."""
+        fill(self.factors, 1.0)
         for label in range(len(votes)):
             self.numeric.densities(slot, label, self.factors)
             for i in range(self.nominal.count):
@@ -77,7 +133,7 @@ class Observations(Compiled):
     @outlined
     def rescaled_votes(self, slot: int, x: Floats, class_weights: Floats, votes: Floats) -> None:
         """Sum logarithms, and scale the best vote to 1: over many inputs the product itself would be 0."""
-        logs, groups, step = self.logs[: len(votes)], self.numeric.groups, _INPUTS_AT_ONCE // WIDTH
+        logs, groups, step = self.logs[: len(votes)], self.numeric.row.groups, _INPUTS_AT_ONCE // WIDTH
         for label in range(len(votes)):
             votes[label], logs[label] = class_weights[label], 0.0
             for first in range(0, groups, step):

@@ -33,11 +33,14 @@ class Sweep(Compiled):
         self.columns = np.empty((8, 0))  # by column, so that rating them all is one vectorised loop
         self.path = np.empty(0, np.int64)
 
-    @allocates
     def start(self, most: int) -> None:
         self.count = 0
         if most >= len(self.path):
-            self.columns, self.path = np.empty((8, 2 * most + 1)), np.empty(2 * most + 1, np.int64)
+            self.reserve(2 * most + 1)
+
+    @allocates
+    def reserve(self, room: int) -> None:
+        self.columns, self.path = np.empty((8, room)), np.empty(room, np.int64)
 
     def offer(self, value: float, passing: Totals, failing: Totals) -> None:
         columns, i = self.columns, np.uint64(self.count)

@@ -5,8 +5,9 @@ from moapy.core.arrays import Floats, total
 from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
 from moapy.learners.learner import Regressor
-from moapy.learners.meta.independent import IndependentEnsemble, IndependentMembers
+from moapy.learners.meta.independent import IndependentEnsemble, IndependentModels
 from moapy.learners.meta.members import MAX_MEMBERS
+from moapy.learners.meta.poisson import Poisson
 from moapy.learners.model import COMMON_MEASUREMENTS, Model
 from moapy.learners.rules.amrules import RULE_MEASUREMENTS, AMRulesMultiTargetRegressor, RuleSetOptions
 from moapy.learners.rules.errors import ErrorMeasure, FadingError, MeanAbsoluteDeviationMT
@@ -90,14 +91,18 @@ class Voter(Model):
         self.rules.measure_own(out)
 
 
-class RandomRules(IndependentMembers):
+class RandomRules(IndependentModels):
     def __init__(self, members: list[Model], random: JavaRandom, bagging: bool, vote: int) -> None:
-        super().__init__(members, 2, len(_MEMBER_MEASUREMENTS), random, bagging=bagging)
-        self.vote = vote
+        super().__init__(members, len(members), 2, len(_MEMBER_MEASUREMENTS), Poisson(1.0, random))
+        self.bagging, self.vote_kind = bagging, vote
+
+    def draw_weight(self, weight: float) -> float:
+        return weight * self.poisson.draw() if self.bagging else weight
 
     def join(self, member_votes: Floats, votes: Floats) -> None:
-        votes[0] = joined(self.vote, member_votes)[0]
+        votes[0] = joined(self.vote_kind, member_votes)[0]
 
     def summarise(self, measured: Floats, out: Floats) -> None:
+        out[0] = len(measured)
         for column in range(measured.shape[1]):
-            out[column] = total(measured[:, column]) / len(measured)
+            out[1 + column] = total(measured[:, column]) / len(measured)

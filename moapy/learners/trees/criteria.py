@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from moapy.core.arrays import Floats, copy_into, total
+from moapy.core.arrays import Floats
 from moapy.core.compiled import Compiled, kernel, outlined
+from moapy.core.lanes import WIDTH, Lanes, load, padded, splat, store, where
 from moapy.core.strict_math import strict_log
 from moapy.learners.observers.candidates import Candidates
 from moapy.options.component import Component
@@ -18,11 +19,11 @@ class Impurity(Compiled):
     """Rates the branches of candidates. A branch's cost is its weight times its impurity."""
 
     def __init__(self, most_candidates: int) -> None:
-        self.weights = np.empty(2 * most_candidates)
-        self.costs = np.empty(2 * most_candidates)
+        self.weights = np.empty(2 * padded(most_candidates))
+        self.costs = np.empty(2 * padded(most_candidates))
 
-    def rate(self, candidates: Candidates, branches: int) -> None:
-        """Set the weight and the cost of the first so many branches."""
+    def rate(self, candidates: Candidates) -> None:
+        """Set the weight and the cost of each branch."""
         raise NotImplementedError
 
     def merit(self, impurity_before: float, first: int, count: int, stride: int) -> float:
@@ -66,20 +67,22 @@ class Entropy(Impurity):
     def __init__(self, most_candidates: int, classes: int, min_branch_fraction: float) -> None:
         super().__init__(most_candidates)
         self.min_branch_fraction = min_branch_fraction
-        self.terms = np.zeros(2 * most_candidates * (classes + 1) + 8)
+        self.terms = np.empty(2 * padded(most_candidates) * (classes + 1))
 
     @outlined
-    def rate(self, candidates: Candidates, branches: int) -> None:
-        class_weights, terms = candidates.class_weights, self.terms
-        classes = class_weights.shape[1]
-        for branch in range(branches):
-            own = terms[branch * (classes + 1) :]
-            copy_into(own, class_weights[branch])
-            own[classes] = self.weights[branch] = total(class_weights[branch])
-        _times_logarithm(terms[: (branches * (classes + 1) + 7) & -8])
-        for branch in range(branches):
-            own = terms[branch * (classes + 1) :]
-            self.costs[branch] = (own[classes] - total(own[:classes])) / _LN2
+    def rate(self, candidates: Candidates) -> None:
+        cells, terms, classes = candidates.cells, self.terms, candidates.classes
+        for at in range(0, 2 * candidates.stride, WIDTH):
+            weights = _over_classes(cells, candidates, at)
+            store(self.weights, at, weights)
+            store(cells, candidates.place(at, classes), weights)
+        _times_logarithm(cells[: candidates.place(0, classes + 1)], terms)
+        for at in range(0, 2 * candidates.stride, WIDTH):
+            store(
+                self.costs,
+                at,
+                (load(terms, candidates.place(at, classes)) - _over_classes(terms, candidates, at)) / _LN2,
+            )
 
     def merit(self, impurity_before: float, first: int, count: int, stride: int) -> float:
         weight, heavy = self.sum_over(self.weights, first, count, stride), 0
@@ -92,24 +95,32 @@ class Entropy(Impurity):
 
 
 @kernel
-def _times_logarithm(values: Floats) -> None:
+def _over_classes(cells: Floats, candidates: Candidates, at: int) -> Lanes:
+    sums = splat(0.0)
+    for label in range(candidates.classes):
+        sums += load(cells, candidates.place(at, label))
+    return sums
+
+
+@kernel
+def _times_logarithm(values: Floats, out: Floats) -> None:
     """One flat loop, of a length that the compiler can do in whole vectors."""
     for i in range(len(values)):
         product = values[i] * strict_log(values[i])
-        values[i] = product if values[i] > 0.0 else 0.0
+        out[i] = product if values[i] > 0.0 else 0.0
 
 
 class Gini(Impurity):
     @outlined
-    def rate(self, candidates: Candidates, branches: int) -> None:
-        for branch in range(branches):
-            own = candidates.class_weights[branch][: candidates.spans[branch]]
-            weight, impurity = total(own), 1.0
-            for label in range(len(own)):
-                impurity -= (own[label] / weight) * (
-                    own[label] / weight
-                )  # NaN if it has classes but no weight, as in MOA
-            self.weights[branch], self.costs[branch] = weight, weight * impurity
+    def rate(self, candidates: Candidates) -> None:
+        for at in range(0, 2 * candidates.stride, WIDTH):
+            weights, impurities = _over_classes(candidates.cells, candidates, at), splat(1.0)
+            for label in range(candidates.classes):
+                shares = load(candidates.cells, candidates.place(at, label)) / weights
+                # NaN if a branch has classes but no weight, as in MOA
+                impurities -= where(load(candidates.spans, at) > label, shares * shares, 0.0)
+            store(self.weights, at, weights)
+            store(self.costs, at, weights * impurities)
 
     def merit(self, impurity_before: float, first: int, count: int, stride: int) -> float:
         return 1.0 - self.sum_over(self.costs, first, count, stride) / self.sum_over(self.weights, first, count, stride)

@@ -6,7 +6,7 @@ from moapy.core.header import Header
 from moapy.learners.learner import Regressor
 from moapy.learners.observers.sweep import Totals, VarianceCriterion, plus, variance
 from moapy.learners.trees.fimtdd_model import FimtddModel, Settings
-from moapy.learners.trees.regression_leaf import DEVIATIONS, RegressionLeaf, Scale
+from moapy.learners.trees.regression_leaf import ALL_INPUTS, DEVIATIONS, RegressionLeaf, Scale
 from moapy.learners.trees.regression_nodes import NONE
 from moapy.learners.wording import condition, linear, numeric_names, tree_lines
 from moapy.options.component import Component
@@ -38,14 +38,8 @@ class SDRSplitCriterion(VarianceReductionSplitCriterion, name="SDRSplitCriterion
     """The same as VarianceReductionSplitCriterion, as in MOA, despite its name."""
 
 
-class FIMTDD(Regressor, name="trees.FIMTDD"):
-    """A regression tree with linear models in its leaves, which regrows the parts whose error rises.
-
-    It splits on numeric inputs only. Where a node's error drifts, an alternate subtree grows beside it, and takes
-    its place if it does better. As in MOA, "tree size (leaves)" counts every leaf added, also in subtrees since lost.
-    """
-
-    reference = "Ikonomovska, Gama and Dzeroski, Learning model trees from evolving data streams, DMKD 2011"
+class FimtddLearner(Regressor):
+    """The options that FIMTDD shares with its twin for forests."""
 
     split_criterion = Part(
         "splitCriterion", "s", VarianceReductionSplitCriterion, VarianceReductionSplitCriterion(), "Measure of a split."
@@ -58,7 +52,6 @@ class FIMTDD(Regressor, name="trees.FIMTDD"):
     loss_fading = Float("alternateTreeFadingFactor", "f", 0.995, "Fading of the two subtrees' losses.", 0.0, 1.0)
     contest_period = Int("alternateTreeTMin", "y", 150, "Rows between comparisons with an alternate.", 0)
     longest_contest = Int("alternateTreeTime", "u", 1500, "Rows after which an alternate is given up.", 0)
-    means_only = Flag("regressionTree", "e", "Predict a leaf's mean, with no linear model.")
     learning_ratio = Float("learningRatio", "l", 0.02, "Size of a leaf's first step.", 0.0, 1.0)
     decay = Float(
         "learningRatioDecayFactor", "d", 0.001, "After n rows, steps are smaller by 1 + n times this.", 0.0, 1.0
@@ -68,7 +61,10 @@ class FIMTDD(Regressor, name="trees.FIMTDD"):
     def own_measurements(self) -> tuple[str, ...]:
         return ("tree size (leaves)",)
 
-    def build(self, header: Header, seed: int) -> FimtddModel:
+    def is_linear(self) -> bool:
+        raise NotImplementedError
+
+    def model(self, header: Header, seed: int, subspace_size: int) -> FimtddModel:
         settings = Settings(
             self.grace_period,
             self.split_confidence,
@@ -78,11 +74,11 @@ class FIMTDD(Regressor, name="trees.FIMTDD"):
             self.loss_fading,
             self.contest_period,
             self.longest_contest,
-            not self.means_only,
+            self.is_linear(),
             self.learning_ratio,
             0.0 if self.constant_rate else self.decay,
         )
-        return FimtddModel(header, settings, self.split_criterion.build(), seed)
+        return FimtddModel(header, settings, self.split_criterion.build(), seed, subspace_size)
 
     def describe(self, model: FimtddModel, header: Header) -> Iterator[str]:
         nodes, leaves, scale = model.tree.nodes, model.tree.leaves, model.scale
@@ -97,9 +93,27 @@ class FIMTDD(Regressor, name="trees.FIMTDD"):
         return tree_lines(model.tree.root, branches, lambda index: self._formula(leaves[index], scale, header))
 
     def _formula(self, leaf: RegressionLeaf, scale: Scale, header: Header) -> str:
-        if self.means_only:
+        if not self.is_linear():
             return f"{header.target.name} = {leaf.mean():.6g}"
         inputs, target = scale.inputs, scale.target
         slopes = leaf.slopes * target.deviation / np.where(inputs.deviations > 0.0, inputs.deviations, np.inf)
         intercept = target.mean + leaf.bias * DEVIATIONS * target.deviation - np.nansum(slopes * inputs.means)
         return f"{header.target.name} = {linear(numeric_names(header), slopes, intercept)}"
+
+
+class FIMTDD(FimtddLearner, name="trees.FIMTDD"):
+    """A regression tree with linear models in its leaves, which regrows the parts whose error rises.
+
+    It splits on numeric inputs only. Where a node's error drifts, an alternate subtree grows beside it, and takes
+    its place if it does better. As in MOA, "tree size (leaves)" counts every leaf added, also in subtrees since lost.
+    """
+
+    reference = "Ikonomovska, Gama and Dzeroski, Learning model trees from evolving data streams, DMKD 2011"
+
+    means_only = Flag("regressionTree", "e", "Predict a leaf's mean, with no linear model.")
+
+    def is_linear(self) -> bool:
+        return not self.means_only
+
+    def build(self, header: Header, seed: int) -> FimtddModel:
+        return self.model(header, seed, ALL_INPUTS)

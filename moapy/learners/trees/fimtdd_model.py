@@ -8,6 +8,7 @@ from moapy.core.bits import signed
 from moapy.core.compiled import outlined
 from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
+from moapy.learners.model import teaches
 from moapy.learners.observers.ranking import hoeffding_bound
 from moapy.learners.observers.sweep import Sweep, VarianceCriterion
 from moapy.learners.regression_model import RegressionModel
@@ -30,16 +31,19 @@ class Settings(NamedTuple):
 
 
 class FimtddModel(RegressionModel):
-    def __init__(self, header: Header, settings: Settings, criterion: VarianceCriterion, seed: int) -> None:
+    def __init__(
+        self, header: Header, settings: Settings, criterion: VarianceCriterion, seed: int, subspace_size: int
+    ) -> None:
         super().__init__()
         self.settings, self.criterion, self.random = settings, criterion, JavaRandom(seed)
-        self.tree = RegressionNodes(RegressionLeaf(header), RegressionLeaf(header))
+        self.tree = RegressionNodes(RegressionLeaf(header, subspace_size), RegressionLeaf(header, subspace_size))
         self.scale, self.sweep = Scale(header), Sweep()
         self.last_leaf = self.splits = 0
 
     @outlined
     def estimate(self, x: Floats) -> float:
-        self.scale.look_at(x)
+        if self.settings.linear:
+            self.scale.look_at(x)
         if self.tree.root == NONE:
             return 0.0
         self.last_leaf = self.tree.leaf_for(self.tree.root, x)
@@ -54,15 +58,18 @@ class FimtddModel(RegressionModel):
         tree, scale = self.tree, self.scale
         if tree.root == NONE:
             tree.root = self.last_leaf = tree.new_leaf(NONE, True)
-        scale.add(y, weight)
+        scale.target.add(y, weight)
+        if self.settings.linear:
+            scale.add_inputs(weight)
         estimate = self.estimate_at(self.last_leaf)
         error = abs(scale.standard_target(y) - scale.standard_target(estimate))
-        index, may_grow = tree.root, True
+        index, may_grow, replaced = tree.root, True, False
         while not tree.is_leaf(index):
             self.count_error(index, error, weight)
             if tree.nodes[index].alternate != NONE:
                 winner = self.contest(index, x, y, weight, estimate, may_grow)
                 if winner != index:
+                    replaced = True
                     index = winner if tree.is_leaf(winner) else tree.child_for(winner, x)
                     continue
                 if tree.nodes[index].alternate != NONE:
@@ -72,6 +79,12 @@ class FimtddModel(RegressionModel):
                 self.start_alternate(index)
             index = tree.child_for(index, x)
         self.train_leaf(index, x, y, weight, may_grow)
+        self.last_leaf = tree.root if replaced else index
+
+    def test_train_test(self, x: Floats, y: float, weight: float, votes: Floats, later_votes: Floats) -> None:
+        """`update` leaves `last_leaf` at a node on the row's path, which spares a second way down a deep tree."""
+        self.test_then_train(x, y, weight, votes)
+        later_votes[0] = self.estimate_at(self.tree.leaf_for(self.last_leaf, x)) if teaches(y, weight) else votes[0]
 
     def count_error(self, index: int, error: float, weight: float) -> None:
         node = self.tree.nodes[index]
@@ -145,7 +158,9 @@ class FimtddModel(RegressionModel):
     @outlined
     def train_leaf(self, index: int, x: Floats, y: float, weight: float, may_grow: bool) -> None:
         leaf, settings = self.tree.leaves[index], self.settings
-        leaf.observe(x, y, weight, self.scale)
+        if leaf.totals[0] == 0.0:
+            leaf.choose_inputs(self.scale, self.random)
+        leaf.observe(x, y, weight)
         self.count_error(index, abs(self.scale.standard_target(abs(y - self.estimate_at(index)))), weight)
         seen = leaf.totals[0]
         if settings.linear:
@@ -161,7 +176,7 @@ class FimtddModel(RegressionModel):
         bound = hoeffding_bound(1.0, self.settings.confidence, leaf.totals[0])
         if offers == 1 or (offers > 1 and (runner_up / merit < 1.0 - bound or bound < self.settings.tie_threshold)):
             best = leaf.best_of(numeric, self.criterion, sweep)[0]
-            self.tree.split(index, self.scale.row.positions[numeric], sweep.value(best))
+            self.tree.split(index, leaf.positions[numeric], sweep.value(best))
             self.splits += 1
             if self.tree.nodes[index].parent == NONE and self.tree.nodes[index].rival_of == NONE:
                 self.make_root(index)

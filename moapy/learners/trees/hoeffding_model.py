@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from moapy.core.arrays import Floats, copy_into, first_largest, total
-from moapy.core.branches import BATCH, EACH_LABEL, Branches
+from moapy.core.branches import BATCH, Branches
 from moapy.core.compiled import outlined
 from moapy.learners.model import Model, teaches
-from moapy.learners.observers.ranking import hoeffding_bound
+from moapy.learners.observers.ranking import Ranking, hoeffding_bound
 from moapy.learners.trees.leaves import ACTIVE, INACTIVE, INNER, NO_SLOT, UNBORN, Leaves
 from moapy.learners.trees.memory_limit import MemoryLimit
 from moapy.learners.trees.split_search import NO_SPLIT, SplitSearch
@@ -25,32 +25,47 @@ class SplitRule(NamedTuple):
     remove_poor_inputs: bool
 
 
+class TreeParts(NamedTuple):
+    leaves: Leaves
+    search: SplitSearch
+    rule: SplitRule
+    memory: MemoryLimit
+    leaf_prediction: int
+    bayes_threshold: int
+    classes: int
+
+
 class HoeffdingTreeModel(Model):
-    def __init__(
-        self,
-        leaves: Leaves,
-        search: SplitSearch,
-        rule: SplitRule,
-        memory: MemoryLimit,
-        leaf_prediction: int,
-        bayes_threshold: int,
-        classes: int,
-    ) -> None:
+    def __init__(self, parts: TreeParts) -> None:
         super().__init__()
-        self.branches, self.leaves, self.search, self.rule, self.memory = Branches(), leaves, search, rule, memory
-        self.leaf_prediction, self.bayes_threshold = leaf_prediction, bayes_threshold
-        self.bayes_votes = np.empty(classes)
+        self.branches, self.leaves, self.search, self.rule, self.memory = Branches(), *parts[:4]
+        self.leaf_prediction, self.bayes_threshold = parts.leaf_prediction, parts.bayes_threshold
+        self.bayes_votes = np.empty(parts.classes)
         self.no_votes = np.empty(0)
         self.reached = np.empty(BATCH, np.int64)
 
     def predict(self, x: Floats, votes: Floats) -> None:
-        self.visit(0, x, math.nan, 0.0, votes)
+        self.run_row(x, math.nan, 0.0, votes, self.no_votes)
 
     def learn(self, x: Floats, y: float, weight: float) -> None:
-        self.visit(0, x, y, weight, self.no_votes)
+        self.run_row(x, y, weight, self.no_votes, self.no_votes)
 
     def predict_and_learn(self, x: Floats, y: float, weight: float, votes: Floats) -> None:
-        self.visit(0, x, y, weight, votes)
+        self.run_row(x, y, weight, votes, self.no_votes)
+
+    def test_train_test(self, x: Floats, y: float, weight: float, votes: Floats, later_votes: Floats) -> None:
+        weight = weight if teaches(y, weight) else 0.0
+        self.run_row(x, y, weight, votes, later_votes)
+        self.trained_weight += weight
+
+    @outlined
+    def run_row(self, x: Floats, y: float, weight: float, votes: Floats, later_votes: Floats) -> None:
+        """One copy of the code for all the ways in which wrappers call a tree, which halves their compile time."""
+        start = self.visit(0, x, y, weight, votes)
+        if len(later_votes) and weight > 0.0:
+            self.vote(self.branches.descend(start, x), x, later_votes, False)
+        elif len(later_votes):
+            copy_into(later_votes, votes)
 
     def run_rows(self, inputs: Floats, targets: Floats, weights: Floats, votes: Floats) -> None:
         """Sort a batch of rows first. The tree only grows, so each row's leaf is at or below the node found."""
@@ -62,26 +77,27 @@ class HoeffdingTreeModel(Model):
                 self.visit(self.reached[row - start], inputs[row], targets[row], weight, own_votes)
                 self.trained_weight += weight
 
-    def visit(self, start: int, x: Floats, y: float, weight: float, votes: Floats) -> None:
-        """Vote unless `votes` is empty, and learn unless `weight` is 0, with naive Bayes computed once for both."""
-        leaves = self.leaves
+    def visit(self, start: int, x: Floats, y: float, weight: float, votes: Floats) -> int:
+        """Vote unless `votes` is empty, and learn unless `weight` is 0. Return a node that is on the row's path."""
         index = self.branches.descend(start, x)
-        node = leaves.nodes[index]
+        self.leaves.seen.look_at(self.leaves.nodes[index].slot, x)
+        self.vote(index, x, votes, weight > 0.0)
+        return self.teach(index, x, int(y), weight) if weight > 0.0 else index
+
+    def vote(self, index: int, x: Floats, votes: Floats, will_learn: bool) -> None:
+        self.vote_at(index, x, votes, will_learn)
+
+    def vote_at(self, index: int, x: Floats, votes: Floats, will_learn: bool) -> None:
+        """Naive Bayes is computed once, both for the votes and for `learn_at`."""
+        leaves, node = self.leaves, self.leaves.nodes[index]
         by_bayes = len(votes) > 0 and self.predicts_by_bayes(index)
-        scores_bayes = weight > 0.0 and self.leaf_prediction == _ADAPTIVE
-        leaves.seen.look_at(x)
         if node.slot == NO_SLOT:
             copy_into(self.bayes_votes, leaves.class_weights[index])
-        elif by_bayes or scores_bayes:
+        elif by_bayes or (will_learn and self.leaf_prediction == _ADAPTIVE):
             leaves.seen.bayes_votes(node.slot, x, leaves.class_weights[index], self.bayes_votes)
         if len(votes):
             voter = node.parent if node.state == UNBORN else index
             copy_into(votes, self.bayes_votes if by_bayes else leaves.class_weights[voter])
-        if weight > 0.0:
-            if node.state != INNER:  # a row stops at a test whose input it lacks
-                self.learn_at(index, x, int(y), weight)
-            if self.trained_weight + weight >= self.memory.next_estimate:
-                self.memory.estimate(leaves, self.trained_weight + weight)
 
     def predicts_by_bayes(self, index: int) -> bool:
         node = self.leaves.nodes[index]
@@ -90,6 +106,16 @@ class HoeffdingTreeModel(Model):
         if self.leaf_prediction == _BAYES:
             return total(self.leaves.class_weights[index]) >= self.bayes_threshold
         return node.bayes_hits >= node.majority_hits
+
+    def teach(self, index: int, x: Floats, label: int, weight: float) -> int:
+        """Learn from a row that has been voted on at this node, and return a node that is still on its path."""
+        if self.leaves.nodes[index].state != INNER:  # a row stops at a test whose input it lacks
+            self.learn_at(index, x, label, weight)
+            if self.is_due(index):
+                index = self.grow(index, x)
+        if self.trained_weight + weight >= self.memory.next_estimate:
+            self.memory.estimate(self.leaves, self.trained_weight + weight)
+        return index
 
     def learn_at(self, leaf: int, x: Floats, label: int, weight: float) -> None:
         leaves = self.leaves
@@ -104,59 +130,83 @@ class HoeffdingTreeModel(Model):
         if node.state == ACTIVE:
             if node.slot == NO_SLOT:
                 leaves.give_slot(leaf)
-            leaves.seen.observe(node.slot, x, label, weight)
-            if total(class_weights) - node.weight_at_last_try >= self.rule.grace_period and self.memory.growth_allowed:
-                self.try_to_split(leaf)
+                leaves.seen.look_at(node.slot, x)
+            leaves.seen.observe(node.slot, x, label, weight, self.leaf_prediction != _MAJORITY)
+
+    def is_due(self, leaf: int) -> bool:
+        node = self.leaves.nodes[leaf]
+        waited = total(self.leaves.class_weights[leaf]) - node.weight_at_last_try
+        return waited >= self.rule.grace_period and node.state == ACTIVE and self.memory.growth_allowed
+
+    def grow(self, leaf: int, x: Floats) -> int:
+        self.try_to_split(leaf)
+        return leaf
 
     @outlined
-    def try_to_split(self, leaf: int) -> None:
-        leaves, search = self.leaves, self.search
-        node, class_weights = leaves.nodes[leaf], leaves.class_weights[leaf]
-        node.weight_at_last_try = total(class_weights)
-        classes_seen = 0
+    def try_to_split(self, leaf: int) -> bool:
+        """Say whether the leaf has come to a decision, which may be to rest."""
+        node = self.leaves.nodes[leaf]
+        node.weight_at_last_try = total(self.leaves.class_weights[leaf])
+        if self.is_pure(leaf):
+            return False
+        offers, best, merit, runner_up = self.rank_inputs(leaf)
+        bound = self.bound(leaf, node.class_span)
+        if self.rule.remove_poor_inputs:
+            self.search.mark_poor(best, bound, self.leaves.ignored_inputs[node.slot])
+        decided = offers == 1 or (offers > 1 and (merit - runner_up > bound or bound < self.rule.tie_threshold))
+        if decided:
+            self.carry_out(leaf, best)
+        return decided
+
+    def is_pure(self, leaf: int) -> bool:
+        class_weights, classes_seen = self.leaves.class_weights[leaf], 0
         for label in range(len(class_weights)):
             classes_seen += class_weights[label] != 0.0
-        if classes_seen < 2:
-            return
-        search.rate_inputs(leaves.seen, node.slot, class_weights, leaves.ignored_inputs[node.slot])
-        offers, best, merit, runner_up = search.ranking()
-        bound = hoeffding_bound(
-            search.impurity.merit_range(node.class_span), self.rule.confidence, total(class_weights)
-        )
-        if self.rule.remove_poor_inputs:
-            search.mark_poor(best, bound, leaves.ignored_inputs[node.slot])
-        if offers == 1 or (offers > 1 and (merit - runner_up > bound or bound < self.rule.tie_threshold)):
-            if best == NO_SPLIT:
-                leaves.set_state(leaf, INACTIVE)
-            else:
-                self.split(leaf, best)
-            self.memory.enforce(leaves, False)
+        return classes_seen < 2
 
-    def split(self, leaf: int, position: int) -> None:
-        search, candidates, split = self.search, self.search.candidates, self.search.splits[position]
-        offered = search.offer(self.leaves.seen, self.leaves.nodes[leaf].slot, position, True)
-        if split.kind == EACH_LABEL:
-            children, known, first_branch, stride, value = search.label_counts[position], offered, 0, 2, 0.0
-        else:
-            children, known, first_branch, stride, value = (
-                2,
-                2,
-                2 * split.candidate,
-                1,
-                candidates.values[split.candidate],
-            )
-        first_child = self.branches.split(leaf, position, split.kind, value, children)
-        self.leaves.add_children(leaf, children)
-        for i in range(known):
-            branch = first_branch + i * stride
-            self.leaves.inherit(first_child + i, candidates.class_weights[branch], candidates.spans[branch])
+    def rank_inputs(self, index: int) -> Ranking:
+        leaves, slot = self.leaves, self.leaves.nodes[index].slot
+        self.search.rate_inputs(leaves.seen, slot, leaves.class_weights[index], leaves.ignored_inputs[slot])
+        return self.search.ranking()
+
+    def bound(self, index: int, class_span: int) -> float:
+        merit_range = self.search.impurity.merit_range(class_span)
+        return hoeffding_bound(merit_range, self.rule.confidence, total(self.leaves.class_weights[index]))
+
+    def carry_out(self, leaf: int, best: int) -> None:
+        if best != NO_SPLIT:
+            self.split(leaf, best)
+        self.leaves.set_state(leaf, INACTIVE if best == NO_SPLIT else INNER)
+        self.memory.enforce(self.leaves, False)
+
+    @outlined
+    def split(self, index: int, position: int) -> int:
+        """Give a node its best test on an input, and return how many of its new children have had rows."""
+        candidates = self.search.candidates
+        choice = self.search.choose(self.leaves.seen, self.leaves.nodes[index].slot, position)
+        first_child = self.new_nodes(choice.children, index)
+        self.branches.set_test(index, position, choice.kind, choice.value, first_child)
+        self.leaves.nodes[index].children = choice.children
+        for i in range(choice.known):
+            self.leaves.inherit(first_child + i, candidates, choice.first_branch + i * choice.stride)
+        return choice.known
+
+    def new_nodes(self, count: int, parent: int) -> int:
+        return self.make_nodes(self.leaves.count, count, parent)
+
+    def make_nodes(self, first: int, count: int, parent: int) -> int:
+        self.branches.make_leaves(first, count)
+        self.leaves.make_nodes(first, count, parent)
+        return first
 
     def size(self) -> int:
         return self.leaves.size()
 
     def measure_own(self, out: Floats) -> None:
-        in_state, memory = self.leaves.in_state, self.memory
-        out[0] = in_state[ACTIVE] + in_state[INACTIVE] + in_state[INNER]
-        out[1] = in_state[ACTIVE] + in_state[INACTIVE]
-        out[2], out[3] = in_state[ACTIVE], self.leaves.depth
+        in_state = self.leaves.in_state
+        self.report(in_state[INNER], in_state[ACTIVE], self.leaves.depth, out)
+
+    def report(self, tests: int, active: int, depth: int, out: Floats) -> None:
+        leaves, memory = active + self.leaves.in_state[INACTIVE], self.memory
+        out[0], out[1], out[2], out[3] = tests + leaves, leaves, active, depth
         out[4], out[5], out[6] = memory.active_size, memory.inactive_size, memory.overhead

@@ -1,13 +1,13 @@
 from collections.abc import Iterator
+from typing import Any
 
 from moapy.core.header import Header
 from moapy.learners.learner import Classifier
-from moapy.learners.model import Model
 from moapy.learners.observers.gaussian import GaussianNumericAttributeClassObserver, NumericObserver
 from moapy.learners.observers.nominal import NominalAttributeClassObserver, NominalObserver
 from moapy.learners.observers.observations import Observations
 from moapy.learners.trees.criteria import InfoGainSplitCriterion, SplitCriterion
-from moapy.learners.trees.hoeffding_model import LEAF_PREDICTIONS, HoeffdingTreeModel, SplitRule
+from moapy.learners.trees.hoeffding_model import LEAF_PREDICTIONS, HoeffdingTreeModel, SplitRule, TreeParts
 from moapy.learners.trees.leaves import INNER, UNBORN, Leaves
 from moapy.learners.trees.memory_limit import MemoryLimit
 from moapy.learners.trees.split_search import SplitSearch
@@ -15,14 +15,16 @@ from moapy.learners.wording import class_weights, condition, tree_lines
 from moapy.options.kinds import Choice, Flag, Float, Int, Part
 
 
-class HoeffdingTree(Classifier, name="trees.HoeffdingTree"):
-    """A decision tree that splits a leaf once enough rows show which input is best.
+def conditions(test: Any, header: Header) -> list[tuple[str, int]]:
+    """Put a node of `Branches` into words, a line for each child."""
+    tested, first = header.inputs[test["attribute"]], int(test["first_child"])
+    if test["label_mask"]:
+        return [(condition(tested, label), first + label) for label in range(len(tested.labels))]
+    return [(condition(tested, test["high"], not side), first + side) for side in (0, 1)]
 
-    The Hoeffding bound says how many rows are enough. Leaves predict their majority class (MC), by naive Bayes
-    (NB), or by whichever of the two has been right more often there (NBAdaptive).
-    """
 
-    reference = "Domingos and Hulten, Mining high-speed data streams, KDD 2000"
+class TreeLearner(Classifier):
+    """The options and the parts that all trees of the Hoeffding family have."""
 
     max_bytes = Int("maxByteSize", "m", 33554432, "Memory for the tree. Beyond it the least promising leaves rest.", 0)
     numeric_observer = Part(
@@ -38,7 +40,6 @@ class HoeffdingTree(Classifier, name="trees.HoeffdingTree"):
     tie_threshold = Float("tieThreshold", "t", 0.05, "Split anyway when the bound falls below this.", 0.0, 1.0)
     binary_splits = Flag("binarySplits", "b", "Split a nominal input in two, never by all its labels.")
     stop_at_memory_limit = Flag("stopMemManagement", "z", "Stop growing for good at the memory limit.")
-    remove_poor_inputs = Flag("removePoorAtts", "r", "Let a leaf drop inputs that are clearly worse (with -l MC only).")
     no_pre_prune = Flag("noPrePrune", "p", "Do not count staying a leaf among the candidates.")
     leaf_prediction = Choice("leafprediction", "l", "NBAdaptive", LEAF_PREDICTIONS, "How a leaf predicts.")
     bayes_threshold = Int("nbThreshold", "q", 0, "Rows that a leaf needs before it uses naive Bayes (with -l NB).", 0)
@@ -54,21 +55,22 @@ class HoeffdingTree(Classifier, name="trees.HoeffdingTree"):
             "byte size estimate overhead",
         )
 
-    def build(self, header: Header, seed: int) -> Model:
-        seen = Observations(header, self.numeric_observer, self.nominal_observer)
-        most_candidates = max(self.numeric_observer.most_candidates(), *(len(a.labels) for a in header.inputs), 1)
+    def removes_poor_inputs(self) -> bool:
+        return False
+
+    def parts(self, header: Header, seen: Observations | None = None) -> TreeParts:
+        seen = seen or Observations(header, self.numeric_observer, self.nominal_observer)
         search = SplitSearch(
             header,
-            most_candidates,
+            self.numeric_observer,
             self.split_criterion,
             binary_only=self.binary_splits,
             pre_prune=not self.no_pre_prune,
         )
-        remove_poor_inputs = self.remove_poor_inputs and self.leaf_prediction == "MC"
-        return HoeffdingTreeModel(
+        return TreeParts(
             Leaves(seen, len(header.inputs), header.classes),
             search,
-            SplitRule(self.grace_period, self.split_confidence, self.tie_threshold, remove_poor_inputs),
+            SplitRule(self.grace_period, self.split_confidence, self.tie_threshold, self.removes_poor_inputs()),
             MemoryLimit(self.max_bytes, self.memory_estimate_period, stop_growing=self.stop_at_memory_limit),
             LEAF_PREDICTIONS.index(self.leaf_prediction),
             self.bayes_threshold,
@@ -79,12 +81,25 @@ class HoeffdingTree(Classifier, name="trees.HoeffdingTree"):
         tests, states, weights = model.branches.nodes, model.leaves.nodes["state"], model.leaves.class_weights
 
         def branches(node: int) -> list[tuple[str, int]]:
-            if states[node] != INNER:
-                return []
-            test = tests[node]
-            tested, first = header.inputs[test["attribute"]], int(test["first_child"])
-            if not test["label_mask"]:
-                return [(condition(tested, test["high"], not side), first + side) for side in (0, 1)]
-            return [(condition(tested, i), first + i) for i in range(len(tested.labels)) if states[first + i] != UNBORN]
+            below = conditions(tests[node], header) if states[node] == INNER else []
+            return [(text, child) for text, child in below if states[child] != UNBORN]
 
         return tree_lines(0, branches, lambda leaf: class_weights(header, weights[leaf]))
+
+
+class HoeffdingTree(TreeLearner, name="trees.HoeffdingTree"):
+    """A decision tree that splits a leaf once enough rows show which input is best.
+
+    The Hoeffding bound says how many rows are enough. Leaves predict their majority class (MC), by naive Bayes
+    (NB), or by whichever of the two has been right more often there (NBAdaptive).
+    """
+
+    reference = "Domingos and Hulten, Mining high-speed data streams, KDD 2000"
+
+    remove_poor_inputs = Flag("removePoorAtts", "r", "Let a leaf drop inputs that are clearly worse (with -l MC only).")
+
+    def removes_poor_inputs(self) -> bool:
+        return self.remove_poor_inputs and self.leaf_prediction == "MC"
+
+    def build(self, header: Header, seed: int) -> HoeffdingTreeModel:
+        return HoeffdingTreeModel(self.parts(header))

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from moapy.core.arrays import Floats, copy_into, fill, record_type, total, with_room
+from moapy.core.arrays import fill, record_type, total, with_room
 from moapy.core.compiled import Compiled, allocates, outlined
+from moapy.learners.observers.candidates import Candidates
 from moapy.learners.observers.observations import Observations
 
 UNBORN, ACTIVE, INACTIVE, INNER = range(4)
@@ -18,6 +19,7 @@ _NODE = record_type(
     parent=np.int32,
     depth=np.int32,
     class_span=np.int32,
+    children=np.int32,
     state=np.int32,
 )
 _NODE_BYTES = _NODE.itemsize + 32  # with its test
@@ -27,7 +29,7 @@ class Leaves(Compiled):
     """Nodes have the numbers that `Branches` gave them. An active leaf gets a slot of observations at its first row."""
 
     def __init__(self, seen: Observations, inputs: int, classes: int) -> None:
-        self.nodes = np.array([(0.0, 0.0, 0.0, NO_SLOT, 0, 0, 0, UNBORN)], _NODE)
+        self.nodes = np.array([(0.0, 0.0, 0.0, NO_SLOT, 0, 0, 0, 0, UNBORN)], _NODE)
         self.class_weights = np.zeros((1, classes))
         self.count = 1
         self.in_state = np.array([1, 0, 0, 0])
@@ -38,37 +40,46 @@ class Leaves(Compiled):
         self.free_slots = np.empty(0, np.int64)
 
     @allocates
-    def add_children(self, parent: int, count: int) -> None:
-        self.set_state(parent, INNER)
-        self.nodes = with_room(self.nodes, self.count + count)
-        self.class_weights = with_room(self.class_weights, self.count + count)
-        for child in range(self.count, self.count + count):
-            node = self.nodes[child]
-            node.state, node.slot, node.class_span = UNBORN, NO_SLOT, 0
+    def reserve(self) -> None:
+        self.nodes, self.class_weights = with_room(self.nodes, self.count), with_room(self.class_weights, self.count)
+        self.free_slots = with_room(self.free_slots, self.slots)
+        self.ignored_inputs = with_room(self.ignored_inputs, self.slots)
+
+    def make_nodes(self, first: int, count: int, parent: int) -> None:
+        """The nodes are new, or were given up."""
+        self.count = max(self.count, first + count)
+        if self.count > len(self.nodes):
+            self.reserve()
+        for index in range(first, first + count):
+            node = self.nodes[index]
+            node.state, node.slot, node.class_span, node.children = UNBORN, NO_SLOT, 0, 0
             node.parent, node.depth = parent, self.nodes[parent].depth + 1
-            fill(self.class_weights[child], 0.0)
-        self.count += count
+            fill(self.class_weights[index], 0.0)
         self.in_state[UNBORN] += count
         self.depth = max(self.depth, self.nodes[parent].depth + 1)
 
-    def inherit(self, leaf: int, class_weights: Floats, class_span: int) -> None:
-        copy_into(self.class_weights[leaf], class_weights)
-        self.nodes[leaf].class_span = class_span
+    def inherit(self, leaf: int, candidates: Candidates, branch: int) -> None:
+        self.nodes[leaf].class_span = candidates.copy_branch(branch, self.class_weights[leaf])
         self.set_state(leaf, ACTIVE)
 
     @outlined
     def set_state(self, index: int, state: int) -> None:
         """Any change drops the node's observations."""
         node = self.nodes[index]
-        self.in_state[node.state] -= 1
-        self.in_state[state] += 1
+        self.relabel(index, state)
         if node.slot != NO_SLOT:
             self.free_slots[self.free_count] = node.slot
             self.free_count += 1
-        node.state, node.slot, node.majority_hits, node.bayes_hits = state, NO_SLOT, 0.0, 0.0
+        node.slot, node.majority_hits, node.bayes_hits = NO_SLOT, 0.0, 0.0
         node.weight_at_last_try = total(self.class_weights[index])
 
-    @allocates
+    def relabel(self, index: int, state: int) -> None:
+        node = self.nodes[index]
+        self.in_state[node.state] -= 1
+        self.in_state[state] += 1
+        node.state = state
+
+    @outlined
     def give_slot(self, leaf: int) -> None:
         if self.free_count:
             self.free_count -= 1
@@ -76,8 +87,8 @@ class Leaves(Compiled):
         else:
             slot = self.slots
             self.slots += 1
-            self.free_slots = with_room(self.free_slots, self.slots)
-            self.ignored_inputs = with_room(self.ignored_inputs, self.slots)
+            if self.slots > len(self.free_slots):
+                self.reserve()
         self.seen.clear(slot)
         fill(self.ignored_inputs[slot], 0)
         self.nodes[leaf].slot = slot
@@ -89,4 +100,4 @@ class Leaves(Compiled):
         return (self.slots - self.free_count) * (self.seen.slot_size() + self.ignored_inputs.shape[1])
 
     def size(self) -> int:
-        return self.count * self.node_size() + self.observations_size()
+        return int(total(self.in_state)) * self.node_size() + self.observations_size()

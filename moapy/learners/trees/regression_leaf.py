@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from moapy.core.arrays import Floats, copy_into
-from moapy.core.compiled import Compiled
+from moapy.core.arrays import Floats, copy_into, fill
+from moapy.core.compiled import Compiled, outlined
 from moapy.core.header import NUMERIC, Header
 from moapy.core.java_random import JavaRandom
 from moapy.core.lanes import WIDTH, load, padded, store, where
@@ -15,6 +15,7 @@ from moapy.learners.observers.numeric_row import NumericRow
 from moapy.learners.observers.ranking import NO_RANKING, Ranking, ranked
 from moapy.learners.observers.sweep import Sweep, VarianceCriterion, plus
 
+ALL_INPUTS = -1
 DEVIATIONS = 3.0
 """Inputs and targets are measured in units of this many standard deviations."""
 
@@ -25,15 +26,14 @@ class Scale(Compiled):
     def __init__(self, header: Header) -> None:
         self.row, self.inputs, self.target = NumericRow(header), InputMoments(header, POPULATION), Moments(POPULATION)
         self.standard = np.zeros(padded(len(header.positions(*NUMERIC))))
-        self.all_inputs = len(header.inputs)
+        self.all_inputs, self.drawn = len(header.inputs), np.empty(len(header.inputs), np.bool_)
 
     def look_at(self, x: Floats) -> None:
         self.row.look_at(x)
         self.standardise()
 
-    def add(self, y: float, weight: float) -> None:
+    def add_inputs(self, weight: float) -> None:
         self.inputs.add(self.row, weight, weight)
-        self.target.add(y, weight)
         self.standardise()
 
     def standardise(self) -> None:
@@ -53,11 +53,15 @@ class Scale(Compiled):
 
 
 class RegressionLeaf(Compiled):
-    def __init__(self, header: Header) -> None:
+    """It watches the inputs at `positions`, in rising order. A negative position stands for none."""
+
+    def __init__(self, header: Header, subspace_size: int) -> None:
         numerics = len(header.positions(*NUMERIC))
         self.totals = (0.0, 0.0, 0.0)
         self.weight_at_last_try = 0.0
-        self.cut_points = CutPoints(numerics, 2**62)
+        self.subspace_size = subspace_size
+        self.positions = np.empty(numerics if subspace_size == ALL_INPUTS else min(numerics, subspace_size), np.int64)
+        self.cut_points = CutPoints(len(self.positions), 2**62)
         self.slopes, self.bias, self.has_slopes = np.zeros(padded(numerics)), 0.0, False
 
     def inherit(self, parent: "RegressionLeaf") -> None:
@@ -73,10 +77,26 @@ class RegressionLeaf(Compiled):
             result += self.slopes[i] * scale.standard[i]
         return result + self.bias * (scale.target.weight > 1.0)
 
-    def observe(self, x: Floats, y: float, weight: float, scale: Scale) -> None:
+    @outlined
+    def choose_inputs(self, scale: Scale, random: JavaRandom) -> None:
+        """Nominal inputs are drawn too, and then passed over."""
+        fill(scale.drawn, self.subspace_size == ALL_INPUTS)
+        for _ in range(self.subspace_size):
+            position = random.next_int(scale.all_inputs)
+            while scale.drawn[position]:
+                position = random.next_int(scale.all_inputs)
+            scale.drawn[position] = True
+        fill(self.positions, -1)
+        count = 0
+        for position in scale.row.positions[: scale.row.count]:
+            if scale.drawn[position]:
+                self.positions[count] = position
+                count += 1
+
+    def observe(self, x: Floats, y: float, weight: float) -> None:
         self.totals = plus(self.totals, (weight, weight * y, weight * y * y))
         # MOA counts each row once here whatever its weight, and its curves with bagging depend on that.
-        self.cut_points.observe(x, scale.row.positions[: scale.row.count], (1.0, y, y * y))
+        self.cut_points.observe(x, self.positions, (1.0, y, y * y))
 
     def fit(self, y: float, weight: float, rate: float, scale: Scale, random: JavaRandom) -> None:
         """Take a step of gradient descent for each unit of weight, and a part of one for the rest."""
