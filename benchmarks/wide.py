@@ -73,9 +73,9 @@ def cases():
         name, start = learner.rpartition(".")[2], f"-l {learner} -s"
         yield f"1,000 attributes: {name}", f"{start} ({RBF} -a 1000)", 60_000, None, None
         yield f"100 classes: {name}", f"{start} ({RBF} -c 100 -n 200)", 200_000, None, None
-        yield f"3,000 labels: {name}", f"{start} ({FILE})", 1_000_000, many_labels, None
-        yield f"sparse, 50,000 attributes: {name}", f"{start} ({FILE})", 1000, sparse, None
-    yield "sparse, 50,000 attributes: SGD", f"-l functions.SGD -s ({FILE})", 20_000, sparse, None
+        yield f"3,000 labels: {name}", f"{start} ({FILE})", 100_000 if "Tree" in name else 1_000_000, many_labels, None
+        yield f"sparse, 50,000 attributes: {name}", f"{start} ({FILE})", 500, sparse, None
+    yield "sparse, 50,000 attributes: SGD", f"-l functions.SGD -s ({FILE})", 2000, sparse, None
     yield "`-f 1`", "-l trees.HoeffdingTree -f 1", 30_000, None, None
     yield "`-o`", "-l trees.HoeffdingTree -o ({file}.out)", 2_000_000, None, None
     yield "gzip, against MOA on the plain file", f"-s ({FILE})", 1_000_000, generated, as_gzip
@@ -83,19 +83,21 @@ def cases():
 
 
 def lines(moa, folder, repeats, only=""):
+    """Start-up is the time of the same task on ten rows, in a file of ten."""
+
+    def commands(options, rows, write, convert):
+        file = folder / f"wide{rows}.arff"
+        if write:
+            write(file, rows)
+        theirs = f"EvaluatePrequential {options.format(file=file)} -i {rows}"
+        ours = theirs.replace(FILE.format(file=file), convert(file)) if convert else theirs
+        return [*MOAPY, "run", ours], moa.command(theirs)
+
     for name, options, rows, write, convert in cases():
         if only in name:
-            file = folder / "wide.arff"
-            write and write(file, rows)
-            theirs = f"EvaluatePrequential {options.format(file=file)} -i"
-            ours = theirs.replace(FILE.format(file=file), convert(file)) if convert else theirs
-            usage([*MOAPY, "run", f"{ours} 10"])
-            commands = [
-                command
-                for n in (10, rows)
-                for command in ([*MOAPY, "run", f"{ours} {n}"], moa.command(f"{theirs} {n}"))
-            ]
-            tiny, moa_tiny, whole, moa_whole = (used.seconds for used in best_of(repeats, commands))
+            pairs = [command for length in (10, rows) for command in commands(options, length, write, convert)]
+            usage(pairs[0])
+            tiny, moa_tiny, whole, moa_whole = (used.seconds for used in best_of(repeats, pairs))
             yield name, f"{whole:.2f}", f"{moa_whole:.2f}", f"{(moa_whole - moa_tiny) / max(whole - tiny, 0.01):.1f}x"
 
 

@@ -39,8 +39,10 @@ def csv_batches(path: Path, layout: Layout) -> Batches:
         with pyarrow.csv.open_csv(path, reading, parsing, converting) as reader:
             for batch in reader:
                 columns = [pc.ascii_trim(column, ' \t"') for column in batch.columns]
-                filled = reduce(pc.or_, (pc.not_equal(column, "") for column in columns))
-                yield [_with_nulls(column.filter(filled)) for column in columns]
+                if not _shortest(columns[0]):
+                    filled = reduce(pc.or_, (pc.not_equal(column, "") for column in columns))
+                    columns = [column.filter(filled) for column in columns]
+                yield list(map(_with_nulls, columns))
     except pa.ArrowInvalid as error:
         if misfits:
             row = misfits[0]
@@ -85,4 +87,11 @@ def _plain(column: pa.Array) -> pa.Array:
 
 
 def _with_nulls(cells: pa.Array) -> pa.Array:
-    return pc.if_else(pc.is_in(cells, pa.array(sorted(MISSING))), None, cells)
+    if _shortest(cells) > max(map(len, MISSING)):
+        return cells
+    missing = pc.is_in(cells, pa.array(sorted(MISSING)))
+    return pc.if_else(missing, None, cells) if missing.true_count else cells
+
+
+def _shortest(cells: pa.Array) -> int:
+    return pc.min(pc.binary_length(cells)).as_py() or 0

@@ -59,7 +59,8 @@ class Column:
             strays = pc.and_(cells.is_valid(), numbers.is_null())
             row = pc.index(strays, True).as_py()
             self._stray = self._stray or f"'{shorten(_text(cells, row))}' in row {self._rows + row + 1}"
-            self._number_like += pc.sum(pc.match_substring_regex(cells.filter(strays), NUMBER_LIKE)).as_py()
+            texts, counts = cells.filter(strays).value_counts().flatten()
+            self._number_like += pc.sum(counts.filter(pc.match_substring_regex(texts, NUMBER_LIKE))).as_py() or 0
         if self._patterns is None:
             self._first = _text(cells.drop_null(), 0)
             self._patterns = [] if self._wish == "labels" else spellings_for(self._first, self._given_pattern)

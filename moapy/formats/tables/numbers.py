@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 MISSING = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL"})
 NUMBER_LIKE = r"^[-−+(]?[$€£]?\s?[-−+]?[.,]?\d[\d.,'’ \x{a0}\x{202f}]*[%)€$£-]?$"
 """What a person would read as a number, whether or not we can."""
+_PROBE = 20
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,13 @@ class Notation:
 
     def numbers(self, cells: pa.Array) -> pa.Array:
         """Return the cells as floats, with null for each that is not a number."""
-        if self.decimal == ".":
+        if self.decimal == "." or not pc.any(pc.match_substring(cells, ".")).as_py():
             with suppress(pa.ArrowInvalid):
-                return cells.cast(pa.float64())
-        cells = pc.if_else(pc.match_substring_regex(cells, self._pattern), cells, None)
-        return pc.replace_substring(pc.replace_substring(cells, self._group, ""), self.decimal, ".").cast(pa.float64())
+                self._with_points(cells[:_PROBE]).cast(pa.float64())  # a cast that fails is slow for each cell
+                return self._with_points(cells).cast(pa.float64())
+        coded = cells.dictionary_encode()  # text repeats
+        texts = pc.if_else(pc.match_substring_regex(coded.dictionary, self._pattern), coded.dictionary, None)
+        return self._with_points(pc.replace_substring(texts, self._group, "")).cast(pa.float64()).take(coded.indices)
+
+    def _with_points(self, cells: pa.Array) -> pa.Array:
+        return cells if self.decimal == "." else pc.replace_substring(cells, self.decimal, ".")
