@@ -24,9 +24,12 @@ class Moments(Compiled):
         self.weight = self.sum = self.squares = self.mean = self.deviation = 0.0
 
     def add(self, value: float, weight: float) -> None:
+        self.add_totals(weight, value * weight, value * value * weight)
+
+    def add_totals(self, weight: float, total: float, squares: float) -> None:
         self.weight += weight
-        self.sum += value * weight
-        self.squares += value * value * weight
+        self.sum += total
+        self.squares += squares
         variance = (self.squares - self.sum * self.sum / self.weight) / (self.weight - self.correction)
         self.mean = self.sum / self.weight
         self.deviation = math.sqrt(variance) if self.weight > 1.0 and variance > 0.0 else 0.0

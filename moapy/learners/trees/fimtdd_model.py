@@ -58,7 +58,8 @@ class FimtddModel(RegressionModel):
         tree, scale = self.tree, self.scale
         if tree.root == NONE:
             tree.root = self.last_leaf = tree.new_leaf(NONE, True)
-        scale.target.add(y, weight)
+        # In MOA's order: after one row the deviation is a rounding error, and it scales an error that is kept for good.
+        scale.target.add_totals(weight, weight * y, weight * y * y)
         if self.settings.linear:
             scale.add_inputs(weight)
         estimate = self.estimate_at(self.last_leaf)
