@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import app
+from benchmarks import app, experiments, wide
 from benchmarks.cases import CASES, RBF
 from benchmarks.drift_cases import DRIFT_CASES
 from benchmarks.ensemble_cases import ENSEMBLE_CASES
@@ -118,6 +118,16 @@ def main():
             throughput(cases, moa, Path(folder), options)
         if options.only in "start-up":
             start_up(moa, Path(folder), options.repeats)
+        if options.only in "wide":
+            table("other inputs", "moapy, s", "MOA, s", "without start-up")
+            for cells in wide.lines(moa, Path(folder), options.repeats):
+                line(*cells)
+            table("one row a call from Python", "moapy", "River", "to River")
+            line("HoeffdingTree: predict, and then train", *wide.one_row_a_call())
+        if options.only in "experiments":
+            table("experiments", "")
+            for cells in experiments.lines(Path(folder), options.repeats):
+                line(*cells)
     if options.only in "app":
         table("the app", "")
         for cells in app.lines(options.repeats):

@@ -27,12 +27,12 @@ ENSEMBLE_CASES = [
     case("adaptive trees", "trees.DecisionStump", "RandomRBF", 8_000_000),
     case("adaptive trees", "trees.ARFFIMTDD", "Hyperplane", 1_500_000, in_river=False),
     *(
-        case("forests", learner, source, 8_000)
+        case("forests", learner, source, 5_000)
         for learner in ("meta.AdaptiveRandomForest", "meta.StreamingRandomPatches")
         for source in ("RandomRBFDrift", "RandomTree", "elecNormNew")
     ),
     case("forests", "meta.AdaptiveRandomForestRegressor", "Hyperplane", 4_000),
-    case("against two jobs", "meta.AdaptiveRandomForest -j 2", "RandomRBFDrift", 8_000, in_river=False),
+    case("against two jobs", "meta.AdaptiveRandomForest -j 2", "RandomRBFDrift", 5_000, in_river=False),
     case("adaptive bags and boosting", "meta.OzaBagAdwin", "RandomRBFDrift", 200_000),
     case("adaptive bags and boosting", "meta.LeveragingBag", "RandomRBFDrift", 150_000),
     case("adaptive bags and boosting", "meta.OzaBagASHT", "RandomRBFDrift", 300_000, in_river=False),

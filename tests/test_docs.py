@@ -7,11 +7,13 @@ from pathlib import Path
 
 import pytest
 
+from scripts.make_reference import PAGES as MADE
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 # These need a cluster, a screen, a MOA or data of the reader's own, or have a test of their own.
-NOT_HERE = re.compile(r"--scheduler|--engine moa|moapy (gui|verify|study)|SPEC|FOLDER")
+NOT_HERE = re.compile(r"--scheduler|--engine moa|moapy (gui|verify|study)|SPEC|FOLDER|sales\.")
 
 
 def succeeds(*words):
@@ -40,3 +42,8 @@ def test_examples_run_as_printed(page, monkeypatch):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("path", MADE)
+def test_what_is_made_from_the_declarations_is_up_to_date(path):
+    assert (ROOT / path).read_text(encoding="utf-8") == MADE[path](), "run scripts/make_reference.py"

@@ -6,6 +6,7 @@ import moapy
 from moapy.core.errors import MoapyError
 from moapy.evaluation.curve import Curve
 from moapy.evaluation.ranking import Ranking
+from moapy.experiments.drifts import change_column
 from moapy.tasks.monitor import CURVE, OVERALL, WINDOW, Monitor
 from moapy.tasks.task import parse_task
 from tests.helpers import results
@@ -63,7 +64,8 @@ def test_a_stopped_run_keeps_its_rows(task):
 @pytest.mark.parametrize("task", TASKS[:2], ids=["alone", "in a bag"])
 def test_a_preview_has_the_changes_so_far_where_the_curve_has_those_since_its_last_row(task):
     task, watcher = parse_task(f"{task} -i 7000 -f 300"), Watcher()
-    column, curve = task.learner.change_column(), moapy.run(task, monitor=watcher)
+    curve = moapy.run(task, monitor=watcher)
+    column = change_column(curve.names)
     every_row = moapy.run(task.replace(sample_frequency=1))[column].cumsum()
     assert every_row[-1] > 1
     assert curve[column].sum() == pytest.approx(every_row[-1])

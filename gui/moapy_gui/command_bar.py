@@ -100,7 +100,8 @@ class CommandBar(QPlainTextEdit):
 
     def _offer_names(self) -> None:
         word, choices = self._unfinished_name()
-        self._choices.setStringList(choices)
+        typed = word.selectedText().lower()
+        self._choices.setStringList(sorted(choices, key=lambda name: f".{typed}" not in f".{name.lower()}"))
         self.completer.setCompletionPrefix(word.selectedText())
         popup, place = self.completer.popup(), self.cursorRect()
         if popup:

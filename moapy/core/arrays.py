@@ -51,10 +51,10 @@ def copy_into(target: NDArray[Any], source: NDArray[Any]) -> None:
 
 @allocates
 def with_room(array: NDArray[Any], rows: int) -> NDArray[Any]:
-    """Return the array if it has this many rows, or else a longer copy whose new rows hold anything."""
+    """Return the array if it has this many rows, or else a longer copy whose new rows are 0."""
     if rows <= len(array):
         return array
-    longer = np.empty((max(rows, len(array) + len(array) // 2),) + array.shape[1:], array.dtype)
+    longer = np.zeros((max(rows, len(array) + len(array) // 2),) + array.shape[1:], array.dtype)
     copy_into(longer.ravel(), array.ravel())
     return longer
 

@@ -23,7 +23,7 @@ class Branches(Compiled):
     def __init__(self) -> None:
         self.nodes = np.array([(-math.inf, math.inf, 0, 0, 0)], _NODE)
         self.count = 1
-        self.moving_rows, self.moving_nodes = np.empty(BATCH, np.uint32), np.empty(BATCH, np.uint32)
+        self.moving_rows, self.moving_nodes = np.zeros(BATCH, np.uint32), np.zeros(BATCH, np.uint32)
 
     def split(self, node: int, attribute: int, kind: int, value: float, children: int) -> int:
         """Give a leaf a test and new leaves, and return the first of those."""

@@ -8,6 +8,7 @@ model is free. That takes two rules:
   checks this.
 - After calling such a function, read the field again: a local variable may still point at the array it replaced.
 
+A model's arrays start as zeros, never as `np.empty`: saving it would write out whatever the memory last held.
 No array or object may be held by two fields of one model, since a copy of the model would have two of it.
 """
 

@@ -46,10 +46,6 @@ class Learner(Component, role="learner", package="moa.classifiers"):
     def measurements(self) -> tuple[str, ...]:
         return COMMON_MEASUREMENTS + self.own_measurements()
 
-    def change_column(self) -> str:
-        """Name the column that, in a monitor's previews, has the number of changes detected so far, if one has."""
-        return next(iter(period_columns(self.measurements())), "")
-
     def driver(self, header: Header, seed: int, workers: Workers) -> Driver:
         return self.driver_of(self.build(header, seed), header, workers)
 

@@ -118,7 +118,7 @@ def test_a_csv_that_moa_wrote_opens_as_curves(user):
 def test_a_run_on_moa_is_live_in_the_same_plot(user):
     ours = user.run(task := "EvaluatePrequential -l trees.HoeffdingTree -i 100000 -f 50000")
     user.choose(user.editor.engine, "MOA")
-    theirs, endless = user.run(task), user.run("EvaluatePrequential -l trees.DecisionStump -f 10000")
+    theirs, endless = user.run(task), user.run("EvaluatePrequential -l trees.HoeffdingOptionTree -f 10000")
     grows(user, endless)
     user.click_cell(endless, SECOND_ACTION)
     user.wait_for_the_end()

@@ -3,10 +3,11 @@
 import numpy as np
 
 from moapy.core.block import Block
+from moapy.core.workers import Workers
 from moapy.evaluation.evaluator import Evaluator
 from moapy.evaluation.regression import RegressionEvaluator
-from moapy.learners.learner import Learner, Regressor
-from tests.helpers import mixed_rows
+from moapy.learners.learner import LearnedModel, Learner, Regressor
+from tests.helpers import NO_STOPS, mixed_rows
 
 ROWS = 3000
 
@@ -37,3 +38,16 @@ def in_blocks(block, size, work):
         for start in range(0, len(block), size)
     ]
     return [np.concatenate(column) for column in zip(*parts, strict=True)]
+
+
+def trained(learner, header, block):
+    driver = learner.driver(header, 1, Workers(1))
+    driver.run(block, NO_STOPS, test=True, train=True)
+    return LearnedModel(learner, driver.model, header)
+
+
+def carried_on(learned):
+    """Return its votes on the last of some further rows."""
+    _, block = mixed_rows(300, classes=learned.header.classes, seed=1)
+    driver = learned.learner.driver_of(learned.model, learned.header, Workers(1))
+    return driver.run(block, NO_STOPS, test=True, train=True)[0][-10:]

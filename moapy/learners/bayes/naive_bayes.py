@@ -35,7 +35,7 @@ class NaiveBayes(Classifier, name="bayes.NaiveBayes"):
 class NaiveBayesModel(Model):
     def __init__(self, header: Header) -> None:
         super().__init__()
-        self.class_weights = np.empty(header.classes)
+        self.class_weights = np.zeros(header.classes)
         self.seen = Observations(header, GaussianNumericAttributeClassObserver(), NominalAttributeClassObserver())
 
     def forget(self) -> None:

@@ -32,9 +32,6 @@ class ChangeDetectorLearner(DetectorLearner, name="ChangeDetectorLearner"):
     def driver_of(self, model: Any, header: Header, workers: Workers) -> Driver:
         return Driver(model, _OUTPUTS, self.measurements())
 
-    def change_column(self) -> str:
-        return DETECTED_CHANGES
-
     def describe(self, model: "DetectorModel", header: Header) -> Iterator[str]:
         detector = model.detector
         state = "a change" if detector.changed else "a warning" if detector.warning else "no change"

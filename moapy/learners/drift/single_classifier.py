@@ -49,7 +49,7 @@ class WatchedModel(Model):
         self.current, self.spare, self.blank = models
         self.detector, self.spare_is_stale = detector, False
         self.changes = self.warnings = 0
-        self.votes, self.measured = np.empty(classes), np.empty(measurements)
+        self.votes, self.measured = np.zeros(classes), np.zeros(measurements)
 
     def predict(self, x: Floats, votes: Floats) -> None:
         self.current.predict(x, votes)

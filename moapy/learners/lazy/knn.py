@@ -47,7 +47,7 @@ class Neighbours(Model):
         super().__init__()
         self.window, self.neighbours = Window(header, options.width), options.neighbours
         self.numeric, self.median = not header.classes, options.median
-        self.distances, self.heap = np.empty(1), np.empty(1)
+        self.distances, self.heap = np.zeros(1), np.zeros(1)
 
     @outlined
     def predict(self, x: Floats, votes: Floats) -> None:

@@ -19,7 +19,7 @@ class Window(Compiled):
         inputs = len(header.inputs)
         self.nominal = np.array([attribute.kind == "nominal" for attribute in header.inputs], np.bool_)
         self.width, self.count, self.position = width, 0, 0
-        self.values, self.scaled, self.targets = np.empty((inputs, 0)), np.empty((inputs, 0)), np.empty(0)
+        self.values, self.scaled, self.targets = np.zeros((inputs, 0)), np.zeros((inputs, 0)), np.zeros(0)
         self.lows, self.highs = np.full(inputs, math.inf), np.full(inputs, -math.inf)
 
     def take_inputs(self, label_counts: Ints) -> None:
@@ -44,7 +44,7 @@ class Window(Compiled):
     @allocates
     def grow(self) -> None:
         room = min(2 * self.count + 16, self.width)
-        values, scaled = np.empty((len(self.values), room)), np.empty((len(self.values), room))
+        values, scaled = np.zeros((len(self.values), room)), np.zeros((len(self.values), room))
         for i in range(len(values)):
             copy_into(values[i], self.values[i])
             copy_into(scaled[i], self.scaled[i])

@@ -58,7 +58,7 @@ class Member(Compiled):
         self.model, self.understudy, self.understudy_state = model, understudy, ABSENT
         self.drift, self.warning = options.drift_detector.build(), options.warning_detector.build()
         self.hits = self.rows = 0.0
-        self.later_votes = np.empty(votes)
+        self.later_votes = np.zeros(votes)
 
     def measure(self, out: Floats) -> None:
         self.model.measure(out)

@@ -26,8 +26,8 @@ class Ensemble(Model):
         """If there are fewer members than `size`, call `populate` next."""
         super().__init__()
         self.members, self.poisson = members, poisson
-        self.member_votes, self.own_votes = np.empty((size, member_votes)), np.empty(member_votes)
-        self.measured = np.empty((size, measurements))
+        self.member_votes, self.own_votes = np.zeros((size, member_votes)), np.zeros(member_votes)
+        self.measured = np.zeros((size, measurements))
 
     @allocates
     def populate(self) -> None:

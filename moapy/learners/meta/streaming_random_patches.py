@@ -129,7 +129,7 @@ class Patch(Model):
     def __init__(self, model: Model, positions: Ints) -> None:
         super().__init__()
         self.model, self.positions = model, positions
-        self.inputs, self.label_counts = np.empty(len(positions)), np.empty(len(positions), np.int64)
+        self.inputs, self.label_counts = np.zeros(len(positions)), np.zeros(len(positions), np.int64)
 
     @outlined
     def take_inputs(self, label_counts: Ints) -> None:
@@ -180,7 +180,7 @@ class Patches(AdaptingMembers, CoupledMembers):
             draws_inputs,
             options.method != _SUBSPACES or not draws_inputs,
         )
-        self.label_counts, self.pool = header.label_counts(), np.empty(len(header.inputs), np.int64)
+        self.label_counts, self.pool = header.label_counts(), np.zeros(len(header.inputs), np.int64)
         self.quiet = np.zeros(options.ensemble_size, np.int64)
 
     def take_inputs(self, label_counts: Ints) -> None:

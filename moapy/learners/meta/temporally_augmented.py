@@ -45,9 +45,9 @@ class Remembering(Model):
     def __init__(self, options: TemporallyAugmentedClassifier, inner: Model, header: Header) -> None:
         super().__init__()
         self.inner, self.count, self.own_predictions = inner, options.old_labels, options.own_predictions
-        self.row, self.votes = np.zeros(options.old_labels + len(header.inputs)), np.empty(header.classes)
+        self.row, self.votes = np.zeros(options.old_labels + len(header.inputs)), np.zeros(header.classes)
         self.label_counts = options.widened(header).label_counts()
-        self.measured = np.empty(len(options.base_learner.measurements()))
+        self.measured = np.zeros(len(options.base_learner.measurements()))
 
     @outlined
     def predict(self, x: Floats, votes: Floats) -> None:

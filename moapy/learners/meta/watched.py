@@ -32,9 +32,6 @@ class WatchingEnsemble(Classifier):
             *member_measurements(self.base_learner.measurements()),
         )
 
-    def change_column(self) -> str:
-        return _CHANGES if self.reports_changes else super().change_column()
-
     def describe(self, model: "WatchedMembers", header: Header) -> Iterator[str]:
         return describe_members(self.base_learner, (member.model for member in model.members), header)
 
@@ -43,7 +40,7 @@ class Watched(Compiled):
     """With output codes, the model learns `code[label]`, which is 0 or 1, and votes for all classes of one code."""
 
     def __init__(self, model: Model, classes: int, delta: float, coded: bool) -> None:
-        self.model, self.errors, self.later_votes = model, AdwinDetector(delta), np.empty(classes)
+        self.model, self.errors, self.later_votes = model, AdwinDetector(delta), np.zeros(classes)
         self.coded, self.code, self.started = coded and classes > 1, np.arange(float(classes)), False
 
     def draw_code(self, random: JavaRandom) -> None:

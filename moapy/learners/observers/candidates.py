@@ -17,8 +17,8 @@ class Candidates(Compiled):
 
     def __init__(self, most: int, classes: int) -> None:
         self.classes, self.stride = classes, 0
-        self.values, self.spans = np.zeros(padded(most)), np.empty(2 * padded(most))
-        self.cells = np.empty(2 * padded(most) * (classes + 1))  # and a row for the criterion's sums
+        self.values, self.spans = np.zeros(padded(most)), np.zeros(2 * padded(most))
+        self.cells = np.zeros(2 * padded(most) * (classes + 1))  # and a row for the criterion's sums
 
     def clear(self, count: int) -> None:
         self.stride = (count + WIDTH - 1) & -WIDTH

@@ -25,8 +25,8 @@ class CutPoints(Compiled):
     def __init__(self, inputs: int, limit: int) -> None:
         self.limit = limit
         self.roots, self.sizes = np.zeros(inputs, np.uint32), np.zeros(inputs, np.int64)
-        self.nodes, self.used = np.empty(1, _NODE), 1
-        self.waiting, self.waiting_count = np.empty((0, 3 + inputs)), 0
+        self.nodes, self.used = np.zeros(1, _NODE), 1
+        self.waiting, self.waiting_count = np.zeros((0, 3 + inputs)), 0
 
     def observe(self, x: Floats, positions: Ints, totals: Totals) -> None:
         """Take a row. Tree i is for the input at `positions[i]`, or for none if that is negative."""

@@ -50,8 +50,8 @@ class Gaussians(Compiled):
     def __init__(self, header: Header, bins: int) -> None:
         self.row = NumericRow(header)
         self.classes, self.bins = header.classes, bins
-        self.terms = np.empty(2 * WIDTH)
-        self.cells = np.empty(0)
+        self.terms = np.zeros(2 * WIDTH)
+        self.cells = np.zeros(0)
 
     def start_of(self, slot: int, label: int) -> int:
         return (slot * self.classes + label) * self.row.groups * _GROUP

@@ -37,7 +37,7 @@ class LabelCounts(Compiled):
     def __init__(self, header: Header) -> None:
         self.count, self.classes, self.slot_cells = 0, header.classes, 0
         self.positions, self.tables = np.zeros(len(header.inputs), np.uint64), np.zeros(len(header.inputs), np.int64)
-        self.cells = np.empty(0)
+        self.cells = np.zeros(0)
 
     def make_room(self, inputs: int, labels: int) -> None:
         self.slot_cells = (_LABELS * inputs + labels) * self.classes

@@ -19,7 +19,7 @@ class NumericRow(Compiled):
         self.positions = np.zeros(room, np.int64)
         self.positions[: self.count] = positions
         self.padding = np.repeat([0.0, math.nan], room)
-        self.values = np.empty(room)
+        self.values = np.zeros(room)
 
     def make_room(self, count: int) -> None:
         self.groups = (count + WIDTH - 1) // WIDTH

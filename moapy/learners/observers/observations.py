@@ -28,10 +28,10 @@ class Observations(Compiled):
         self.label_counts, self.inputs_a_slot, self.has_room = header.label_counts(), len(header.inputs), False
         self.chosen, self.layouts = (
             np.ones(len(header.inputs), np.bool_),
-            np.empty((0, self.inputs_a_slot + 1), np.int32),
+            np.zeros((0, self.inputs_a_slot + 1), np.int32),
         )
-        self.votes, self.logs = np.empty(padded(header.classes)), np.empty(header.classes)
-        self.factors = np.empty(len(header.inputs))
+        self.votes, self.logs = np.zeros(padded(header.classes)), np.zeros(header.classes)
+        self.factors = np.zeros(len(header.inputs))
 
     def take_inputs(self, label_counts: Ints) -> None:
         copy_into(self.label_counts, label_counts)

@@ -16,8 +16,8 @@ class SubspaceObservations(Observations):
         self, header: Header, numeric: NumericObserver, nominal: NominalObserver, size: int, seed: int
     ) -> None:
         super().__init__(header, numeric, nominal)
-        self.inputs_a_slot, self.layouts = size, np.empty((0, size + 1), np.int32)
-        self.random, self.pool = JavaRandom(seed), np.empty(len(header.inputs), np.int64)
+        self.inputs_a_slot, self.layouts = size, np.zeros((0, size + 1), np.int32)
+        self.random, self.pool = JavaRandom(seed), np.zeros(len(header.inputs), np.int64)
 
     @outlined
     def choose_inputs(self, slot: int) -> None:

@@ -30,8 +30,8 @@ class Sweep(Compiled):
 
     def __init__(self) -> None:
         self.count = 0
-        self.columns = np.empty((8, 0))  # by column, so that rating them all is one vectorised loop
-        self.path = np.empty(0, np.int64)
+        self.columns = np.zeros((8, 0))  # by column, so that rating them all is one vectorised loop
+        self.path = np.zeros(0, np.int64)
 
     def start(self, most: int) -> None:
         self.count = 0
@@ -40,7 +40,7 @@ class Sweep(Compiled):
 
     @allocates
     def reserve(self, room: int) -> None:
-        self.columns, self.path = np.empty((8, room)), np.empty(room, np.int64)
+        self.columns, self.path = np.zeros((8, room)), np.zeros(room, np.int64)
 
     def offer(self, value: float, passing: Totals, failing: Totals) -> None:
         columns, i = self.columns, np.uint64(self.count)

@@ -27,7 +27,7 @@ class Evidence(Compiled):
         self.cut_points = CutPoints(watched, most_values)
         self.first_label = np.cumsum([0, *(len(attribute.labels) for attribute in header.inputs)])
         self.label_totals = np.zeros((self.first_label[-1], 3))
-        self.merits = np.empty(watched)
+        self.merits = np.zeros(watched)
 
     @outlined
     def choose_inputs(self, order: Ints, is_nominal: Bools, random: JavaRandom) -> None:

@@ -19,7 +19,7 @@ _LEAST_DEVIATION = 1e-7
 
 class Conditions(Compiled):
     def __init__(self) -> None:
-        self.items, self.count = np.empty(0, _CONDITION), 0
+        self.items, self.count = np.zeros(0, _CONDITION), 0
 
     def cover(self, x: Floats) -> bool:
         for i in range(self.count):

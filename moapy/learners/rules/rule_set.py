@@ -44,8 +44,8 @@ class RuleSet(RegressionModel):
         self.criterion, self.growth, self.vote, self.ordered = criterion, growth, vote, ordered
         self.random, self.sweep, self.row = JavaRandom(seed), Sweep(), NumericRow(header)
         self.is_nominal = np.array([attribute.kind == "nominal" for attribute in header.inputs], np.bool_)
-        self.order = np.empty(len(header.inputs), np.int64)
-        self.covering, self.ballots, self.covering_count = np.empty(1, np.int64), np.empty((1, 2)), 0
+        self.order = np.zeros(len(header.inputs), np.int64)
+        self.covering, self.ballots, self.covering_count = np.zeros(1, np.int64), np.zeros((1, 2)), 0
         self.last_error = self.anomalies = self.changes = 0.0
 
     @outlined

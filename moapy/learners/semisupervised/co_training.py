@@ -57,7 +57,7 @@ class View(Compiled):
 
     def __init__(self, model: Model, positions: Ints) -> None:
         self.model, self.positions = model, positions
-        self.inputs, self.votes, self.error = np.empty(len(positions)), np.empty(1), 0.0
+        self.inputs, self.votes, self.error = np.zeros(len(positions)), np.zeros(1), 0.0
 
     @outlined
     def test_then_train(self, x: Floats, y: float, weight: float) -> float:
@@ -73,7 +73,7 @@ class CoTraining(Model):
         super().__init__()
         self.first, self.second, self.threshold = first, second, threshold
         self.largest_target, self.used = 0.0, 0
-        self.own_votes, self.measured = np.empty(1), np.empty((2, measurements))
+        self.own_votes, self.measured = np.zeros(1), np.zeros((2, measurements))
 
     def set_threshold(self, threshold: float) -> None:
         self.threshold = threshold

@@ -26,7 +26,7 @@ class SelfTraining(Model):
     def __init__(self, base: Model) -> None:
         super().__init__()
         self.base, self.used = base, 0
-        self.own_votes = np.empty(1)
+        self.own_votes = np.zeros(1)
 
     def predict(self, x: Floats, votes: Floats) -> None:
         self.base.predict(x, votes)

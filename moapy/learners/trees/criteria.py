@@ -19,8 +19,8 @@ class Impurity(Compiled):
     """Rates the branches of candidates. A branch's cost is its weight times its impurity."""
 
     def __init__(self, most_candidates: int) -> None:
-        self.weights = np.empty(2 * padded(most_candidates))
-        self.costs = np.empty(2 * padded(most_candidates))
+        self.weights = np.zeros(2 * padded(most_candidates))
+        self.costs = np.zeros(2 * padded(most_candidates))
 
     def rate(self, candidates: Candidates) -> None:
         """Set the weight and the cost of each branch."""
@@ -67,7 +67,7 @@ class Entropy(Impurity):
     def __init__(self, most_candidates: int, classes: int, min_branch_fraction: float) -> None:
         super().__init__(most_candidates)
         self.min_branch_fraction = min_branch_fraction
-        self.terms = np.empty(2 * padded(most_candidates) * (classes + 1))
+        self.terms = np.zeros(2 * padded(most_candidates) * (classes + 1))
 
     @outlined
     def rate(self, candidates: Candidates) -> None:

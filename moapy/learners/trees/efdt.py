@@ -8,7 +8,7 @@ from moapy.core.branches import AT_MOST
 from moapy.core.compiled import allocates, outlined
 from moapy.core.header import Header
 from moapy.learners.observers.ranking import Ranking
-from moapy.learners.trees.hoeffding_model import LEAF_PREDICTIONS, TreeParts
+from moapy.learners.trees.hoeffding_model import TreeParts
 from moapy.learners.trees.hoeffding_tree import TreeLearner
 from moapy.learners.trees.leaves import ACTIVE, INNER, UNBORN
 from moapy.learners.trees.pruning import NONE
@@ -24,21 +24,18 @@ class EFDT(SelfRevisingLearner, name="trees.EFDT"):
     """The Extremely Fast Decision Tree: it splits as soon as some split is of use, and changes the test later.
 
     Every node goes on observing its rows. A test gives way, with its subtree, when another input proves better.
-    Leaves predict as those of a Hoeffding tree with NBAdaptive do.
     """
 
     reference = "Manapragada, Webb and Salehi, Extremely fast decision tree, KDD 2018"
 
     revision_period = Int("reevaluationPeriod", "R", 2000, "Rows between revisions of the tests on one row's path.", 1)
     grace_period = Int("gracePeriod", "g", 200, TreeLearner.grace_period.help, 1)
-    leaf_prediction = TreeLearner.leaf_prediction.without_effect()
 
     def own_measurements(self) -> tuple[str, ...]:
         return (*super().own_measurements(), "splits")
 
     def build(self, header: Header, seed: int) -> "AnytimeTree":
-        parts = self.parts(header)._replace(leaf_prediction=LEAF_PREDICTIONS.index("NBAdaptive"))
-        return AnytimeTree(parts, len(header.inputs), self.revision_period)
+        return AnytimeTree(self.parts(header), len(header.inputs), self.revision_period)
 
 
 class AnytimeTree(SelfRevisingTree):

@@ -43,7 +43,7 @@ class AdaptiveTree(SelfRevisingTree):
         self.watches = np.array([(0, NONE, NONE)], _WATCH)
         self.blank_window, self.windows = Adwin(), [Adwin()]
         self.free_windows, self.free_count = np.zeros(1, np.int64), 1
-        self.own_votes = np.empty(parts.classes)
+        self.own_votes = np.zeros(parts.classes)
 
     @allocates
     def start_node(self, index: int) -> None:

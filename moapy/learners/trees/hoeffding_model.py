@@ -40,9 +40,9 @@ class HoeffdingTreeModel(Model):
         super().__init__()
         self.branches, self.leaves, self.search, self.rule, self.memory = Branches(), *parts[:4]
         self.leaf_prediction, self.bayes_threshold = parts.leaf_prediction, parts.bayes_threshold
-        self.bayes_votes = np.empty(parts.classes)
-        self.no_votes = np.empty(0)
-        self.reached = np.empty(BATCH, np.int64)
+        self.bayes_votes = np.zeros(parts.classes)
+        self.no_votes = np.zeros(0)
+        self.reached = np.zeros(BATCH, np.int64)
 
     def predict(self, x: Floats, votes: Floats) -> None:
         self.run_row(x, math.nan, 0.0, votes, self.no_votes)

@@ -35,9 +35,9 @@ class Leaves(Compiled):
         self.in_state = np.array([1, 0, 0, 0])
         self.depth = 0
         self.seen = seen
-        self.ignored_inputs = np.empty((0, inputs), np.uint8)
+        self.ignored_inputs = np.zeros((0, inputs), np.uint8)
         self.slots = self.free_count = 0
-        self.free_slots = np.empty(0, np.int64)
+        self.free_slots = np.zeros(0, np.int64)
 
     @allocates
     def reserve(self) -> None:

@@ -20,7 +20,7 @@ class PrunableTree(HoeffdingTreeModel):
 
     def __init__(self, parts: TreeParts) -> None:
         super().__init__(parts)
-        self.free_runs, self.listed = np.empty(0, np.int64), np.empty(1, np.int64)
+        self.free_runs, self.listed = np.zeros(0, np.int64), np.zeros(1, np.int64)
         self.known_depth = 0
 
     def start_node(self, index: int) -> None:

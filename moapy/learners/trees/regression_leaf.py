@@ -26,7 +26,7 @@ class Scale(Compiled):
     def __init__(self, header: Header) -> None:
         self.row, self.inputs, self.target = NumericRow(header), InputMoments(header, POPULATION), Moments(POPULATION)
         self.standard = np.zeros(padded(len(header.positions(*NUMERIC))))
-        self.all_inputs, self.drawn = len(header.inputs), np.empty(len(header.inputs), np.bool_)
+        self.all_inputs, self.drawn = len(header.inputs), np.zeros(len(header.inputs), np.bool_)
 
     def look_at(self, x: Floats) -> None:
         self.row.look_at(x)
@@ -60,7 +60,7 @@ class RegressionLeaf(Compiled):
         self.totals = (0.0, 0.0, 0.0)
         self.weight_at_last_try = 0.0
         self.subspace_size = subspace_size
-        self.positions = np.empty(numerics if subspace_size == ALL_INPUTS else min(numerics, subspace_size), np.int64)
+        self.positions = np.zeros(numerics if subspace_size == ALL_INPUTS else min(numerics, subspace_size), np.int64)
         self.cut_points = CutPoints(len(self.positions), 2**62)
         self.slopes, self.bias, self.has_slopes = np.zeros(padded(numerics)), 0.0, False
 

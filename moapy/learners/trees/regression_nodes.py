@@ -37,7 +37,7 @@ class RegressionNodes(Compiled):
         self.nodes = np.zeros(1, _NODE)
         self.root = NONE
         self.free, self.free_count = np.zeros(1, np.int64), 1
-        self.stack = np.empty(1, np.int64)
+        self.stack = np.zeros(1, np.int64)
 
     @allocates
     def new_leaf(self, parent: int, watching: bool) -> int:
