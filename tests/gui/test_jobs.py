@@ -9,6 +9,8 @@ from PySide6.QtCore import Qt
 
 import moapy
 from moapy.experiments.store import State
+from moapy.learners.learner import Classifier, Regressor, Trained
+from moapy.options.registry import components
 from moapy_gui.run_table import ACCEPTED, NAME, REDUCTION
 from moapy_gui.runs import OVERALL_PANE
 from moapy_gui.theme import run_colour
@@ -156,3 +158,19 @@ def test_a_long_curve_keeps_its_extremes_and_zooming_shows_every_point(user):
     pane.getViewBox().sigRangeChangedManually.emit(None)
     user.wait_for_the_end()
     np.testing.assert_array_equal(user.drawn(run)[1], accuracy[999:1101])
+
+
+@pytest.mark.parametrize(
+    ("role", "task"),
+    [(Classifier, "EvaluatePrequential"), (Regressor, "EvaluatePrequentialRegression -s FriedmanGenerator")],
+)
+def test_every_learner_runs_from_the_app_and_shows_its_model(user, role, task):
+    names = [kind.short_name() for kind in components(role) if not issubclass(kind, Trained)]
+    names = ["(OzaBag -l FIMTDD)" if (name, role) == ("meta.OzaBag", Regressor) else name for name in names]
+    user.paste(f"{task} -i 600")
+    user.type_in(("learner",), ", ".join(names))
+    user.run()
+    for run in list(user.runs):
+        user.wait(lambda run=run: not run.active)
+    assert [(run.record.state, run.record.message) for run in user.runs] == [(State.FINISHED, "")] * len(names)
+    assert all(user.window.store.report(run.record.id, "model") for run in user.runs)
