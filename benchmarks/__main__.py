@@ -51,8 +51,9 @@ def time_case(case, moa, folder, options):
     if case.file_of or case.data_set:
         stream = case.file_of or f"ArffFileStream -f ({next(options.data.glob(f'{case.data_set}.arff*'))})"
         usage([*MOAPY, "run", f"WriteStreamToARFFFile -s ({stream}) -m {case.rows} -f ({file})"])
-    tiny, whole = (case.task.format(rows=rows, file=file, out=folder / "out.arff") for rows in (10, case.rows))
-    usage([*MOAPY, "run", tiny])
+    tiny, whole = (case.task.format(rows=rows, file=file, out=folder / "out.arff") for rows in (case.few, case.rows))
+    usage([*MOAPY, "run", whole])  # compiles
+    (folder / "out.arff").unlink(missing_ok=True)
     engines = (lambda task: [*MOAPY, "run", task], lambda task: [*MOAPY, "run", "--threads=1", task], moa.command)
     commands = [engine(task) for task in (tiny, whole) for engine in engines]
     # Each run writes a new file, or it would be charged for dropping the last one's.

@@ -18,6 +18,8 @@ class Case:
     """The name, in `river_side.py`, of the same work in River."""
     data_set: str = ""
     """If given, `{file}` is the file of this name in the folder of data sets."""
+    few: int = 10
+    """The rows of a run that is all start-up."""
 
 
 def learning(group, learner, stream, rows):

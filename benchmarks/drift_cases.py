@@ -71,7 +71,7 @@ def on_rates(generator):
 
 def evaluating(task, rows):
     name = task.replace("EvaluatePrequential -e ", "").split()[0].removesuffix("PerformanceEvaluator")
-    return Case("evaluation", name, f"{task} -s ({DRIFTING_SEA}) {_LENGTH}", rows)
+    return Case("evaluation", name, f"{task} -s ({DRIFTING_SEA}) {_LENGTH}", rows, few=3000)
 
 
 DRIFT_CASES = [
