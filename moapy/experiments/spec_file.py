@@ -48,6 +48,8 @@ def parse_spec(text: str, folder: Path) -> Spec:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         advice = ". Put a path with backslashes in 'single quotes'" * ("\\" in text)
         raise MoapyError(f"this is not valid TOML: {error}{advice}") from None
+    if not given:
+        raise MoapyError(f"the spec is empty. It can have {', '.join(_KEYS)}")
     for key in given:
         if key not in _KEYS:
             advice = f"Did you mean {guess}?" if (guess := nearest(key, _KEYS)) else f"It has {', '.join(_KEYS)}."
@@ -153,7 +155,7 @@ def _seeds(value: Any) -> tuple[int, ...]:
     if isinstance(value, list) and all(type(seed) is int and abs(seed) <= JAVA_INT_MAX for seed in _listed(value)):
         return tuple(dict.fromkeys(value))
     raise MoapyError(
-        f"expected a count from 1 to {MOST_RUNS:,} or a list of whole numbers, found {shorten(str(value))}"
+        f"expected a count from 1 to {MOST_RUNS:,} or a list of whole numbers, found {shorten(repr(value))}"
     )
 
 

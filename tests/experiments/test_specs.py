@@ -79,6 +79,8 @@ def test_a_learner_that_only_moa_has_runs_there():
         ('learners = "NaiveBayes"\noptions.learner = "NoChange"', "has a list already"),
         ("options.grace = [1]", "learner.NAME"),
         ("options = 3", "expected a table"),
+        ("# nothing", "the spec is empty"),
+        ('seeds = "2"', "found '2'"),
         ("seeds = 0", "seeds: expected a count"),
         ("seeds = [1.5]", "seeds: expected a count"),
         ('engine = "weka"', "engine is moapy or moa"),
