@@ -78,6 +78,26 @@ def test_gzip_and_parquet_read_alike():
     assert_is_clean(*read("ParquetFileStream -f data.parquet"))
 
 
+@pytest.mark.parametrize("rows", [3, 30_000])
+@pytest.mark.parametrize("header", ["a;b;c;d;y\n", ""])
+def test_one_decimal_comma_in_each_row_is_no_separator_however_long_the_file(rows, header):
+    attributes, values = read_csv(header + "".join(f"{i % 7};2;3;{i % 9},5;{'ab'[i % 2]}\n" for i in range(rows)))
+    assert [kind for _, kind, _ in attributes] == ["numeric"] * 4 + ["nominal"]
+    assert values[1].tolist() == [1, 2, 3, 1.5, 1]
+
+
+def test_labels_and_numbers_far_into_a_file_count():
+    early, late = "".join(f"red,{i % 2}\n" for i in range(400_000)), "blue,1\n"
+    assert read_csv(f"colour,y\n{early}{late}")[0][0] == ("colour", "nominal", ("blue", "red"))
+    with pytest.raises(DataError, match="holds numbers, but 'red' in row 1 is none"):
+        read_csv(f"colour,y\n{early}" + "7,1\n" * 400_001)
+
+
+@pytest.mark.parametrize("content", ["0,1\n0.5,0\n0.7,1\n", ",0,1\n0,0.5,0\n1,0.7,1\n"])
+def test_the_numbers_that_pandas_gives_its_columns_are_a_header(content):
+    assert read_csv(content)[1].tolist() == [[0.5, 0], [0.7, 1]]
+
+
 def test_a_file_with_no_header_keeps_its_first_row():
     assert len(read_csv(CLEAN.partition("\n")[2])[1]) == 3
 

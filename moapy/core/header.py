@@ -1,6 +1,7 @@
 """What the rows of a stream mean."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -22,6 +23,12 @@ class Attribute:
     kind: Kind = "numeric"
     labels: tuple[str, ...] = ()
     date_pattern: str = ""
+    label_type: str = field(default="str", compare=False)
+    """What the labels were before they became text, so that Python gets them back: str, int, float or bool."""
+
+    @cached_property
+    def label_indices(self) -> dict[str, int]:
+        return {label: index for index, label in enumerate(self.labels)}
 
 
 def numbered(prefix: str, count: int) -> tuple[str, ...]:

@@ -2,17 +2,51 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar, copy_context
+from itertools import islice
 from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
-_MOST_AHEAD = 4
+_MOST_AHEAD, _MADE_AHEAD = 4, 3
+_threads_of_the_run = ContextVar[int]("threads")
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def limited_to(threads: int) -> Iterator[None]:
+    """Tell `made_ahead`, which readers call deep inside a run, how many threads the run may use."""
+    token = _threads_of_the_run.set(threads)
+    try:
+        yield
+    finally:
+        _threads_of_the_run.reset(token)
+
+
+def made_ahead(items: Generator[T, None, None]) -> Generator[T, None, None]:
+    """Make the items on another thread, if the run has more than one. An error comes when its item is due."""
+    return _from_another_thread(items) if (_threads_of_the_run.get(None) or usable_cores()) > 1 else items
+
+
+def _from_another_thread(items: Generator[T, None, None]) -> Generator[T, None, None]:
+    maker, context = ThreadPoolExecutor(1, "moapy-ahead"), copy_context()
+    coming: deque[Future[list[T]]] = deque()
+    try:
+        while True:
+            while len(coming) < _MADE_AHEAD:
+                coming.append(maker.submit(context.run, lambda: list(islice(items, 1))))
+            if not (made := coming.popleft().result()):
+                return
+            yield made.pop()
+    finally:
+        maker.shutdown(cancel_futures=True)
+        items.close()
 
 
 class Workers:

@@ -1,13 +1,11 @@
 """Rows on demand, made ahead on another thread."""
 
-from collections import deque
-from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+import math
+from collections.abc import Generator, Iterator
 
 from moapy.core.block import Block, rows_in_a_block
+from moapy.core.workers import made_ahead
 from moapy.streams.stream import Source
-
-_BLOCKS_AHEAD = 3
 
 
 class Feed:
@@ -15,10 +13,7 @@ class Feed:
 
     def __init__(self, source: Source, limit: int | None, *, ahead: bool) -> None:
         self._source, self._limit = source, limit
-        self._block_rows = rows_in_a_block(len(source.header.inputs) + 2)
-        self._rows_read = 0
-        self._reader = ThreadPoolExecutor(1, "moapy-stream") if ahead else None
-        self._coming: deque[Future[Block]] = deque()
+        self._blocks = made_ahead(_blocks(source, limit)) if ahead else _blocks(source, limit)
         self._block = source.read(0)
 
     @property
@@ -27,9 +22,7 @@ class Feed:
 
     def has_more(self) -> bool:
         if not len(self._block):
-            while self._reader and len(self._coming) < _BLOCKS_AHEAD:
-                self._coming.append(self._reader.submit(self._read))
-            self._block = self._coming.popleft().result() if self._reader else self._read()
+            self._block = next(self._blocks, self._block)
         return len(self._block) > 0
 
     def take(self, most: int) -> Block:
@@ -44,11 +37,11 @@ class Feed:
             yield self.take(len(self._block))
 
     def close(self) -> None:
-        if self._reader:
-            self._reader.shutdown(cancel_futures=True)
+        self._blocks.close()
 
-    def _read(self) -> Block:
-        left = self._block_rows if self._limit is None else self._limit - self._rows_read
-        block = self._source.read(min(left, self._block_rows))
-        self._rows_read += len(block)
-        return block
+
+def _blocks(source: Source, limit: int | None) -> Generator[Block, None, None]:
+    most, left = rows_in_a_block(len(source.header.inputs) + 2), math.inf if limit is None else limit
+    while len(block := source.read(int(min(left, most)))):
+        left -= len(block)
+        yield block

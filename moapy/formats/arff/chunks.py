@@ -4,11 +4,14 @@ import codecs
 import gzip
 import os
 import zlib
+from collections.abc import Generator
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
 from moapy.core.errors import DataError
+from moapy.core.workers import made_ahead
 
 CHUNK_BYTES = 1 << 20
 MAX_LINE_BYTES = 64 << 20
@@ -20,13 +23,17 @@ class Chunks:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._stored = path.open("rb")
-        self._file = gzip.GzipFile(fileobj=self._stored) if path.suffix.lower() == ".gz" else self._stored
+        packed = path.suffix.lower() == ".gz"
+        pieces = _pieces(path, self._stored, packed)
+        self._pieces = made_ahead(pieces) if packed else pieces
+        self._stored_bytes_read = 0
         self._unfinished_line = b""
         self.data, self.position, self.line = b"", 0, 1
         self.text = np.frombuffer(self.data, np.uint8)
         self.expected_lines: int | None = None
 
     def close(self) -> None:
+        self._pieces.close()
         self._stored.close()
 
     def has_more(self) -> bool:
@@ -58,11 +65,19 @@ class Chunks:
         return b"".join([*pieces, b"\n"]) if size else b""
 
     def _read(self) -> bytes:
-        try:
-            return self._file.read(CHUNK_BYTES)
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise DataError(self.path, None, f"the file is not a whole gzip file ({error})") from None
+        piece, self._stored_bytes_read = next(self._pieces, (b"", self._stored_bytes_read))
+        return piece
 
     def _estimate_lines(self, lines_read: int) -> None:
-        if self._stored.seekable() and self._stored.tell():
-            self.expected_lines = lines_read * os.fstat(self._stored.fileno()).st_size // self._stored.tell()
+        if self._stored_bytes_read:
+            self.expected_lines = lines_read * os.fstat(self._stored.fileno()).st_size // self._stored_bytes_read
+
+
+def _pieces(path: Path, stored: BinaryIO, packed: bool) -> Generator[tuple[bytes, int], None, None]:
+    """Yield each with how far into the stored file it reaches, which is 0 for a pipe."""
+    file = gzip.GzipFile(fileobj=stored) if packed else stored
+    try:
+        while piece := file.read(CHUNK_BYTES):
+            yield piece, stored.tell() if stored.seekable() else 0
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise DataError(path, None, f"the file is not a whole gzip file ({error})") from None

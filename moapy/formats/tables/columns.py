@@ -3,10 +3,11 @@
 import unicodedata
 from typing import Literal
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from moapy.core.arrays import Floats
+from moapy.core.arrays import Floats, Ints
 from moapy.core.errors import shorten
 from moapy.core.header import Attribute, Kind
 from moapy.formats.tables.dates import milliseconds, spellings_for
@@ -16,6 +17,7 @@ from moapy.formats.text import decode
 MOST_LABELS = 100_000
 MOST_NUMBERED_CLASSES = 20
 _FEWEST_ROWS_FOR_IDS = 50
+_MOST_WAITING = 2000
 
 Wish = Literal["input", "labels", "target", "numeric target"]
 
@@ -36,31 +38,43 @@ class Column:
         self._first = ""
         self._texts: set[bytes] | None = set()
         self._values: set[float] | None = set() if wish in ("target", "labels") else None
+        self._waiting: list[pa.Array] = []
         self._stamped = False
 
     def survey(self, cells: pa.Array) -> None:
         filled = len(cells) - cells.null_count
         self._stamped = pa.types.is_timestamp(cells.type)
-        if filled and not self._stamped:
-            numbers = self._as_numbers(cells)
-            self._numbers += len(numbers) - numbers.null_count
-            if self._values is not None:
-                self._values |= {
-                    value for value in numbers.unique().to_pylist() if value is not None and value == value
-                }
-                self._values = self._values if len(self._values) <= MOST_LABELS else None
-            if pa.types.is_string(cells.type):
-                self._survey_text(cells, numbers)
+        if filled and self._stray and not self._patterns:
+            self._waiting.append(cells.drop_null().value_counts())
+            if sum(map(len, self._waiting)) > _MOST_WAITING:
+                self._survey_waiting()
+        elif filled and not self._stamped and len(self._patterns or ()) != 1:
+            self._survey_cells(cells, np.ones(len(cells), np.int64))
         self._rows += len(cells)
         self.filled += filled
 
-    def _survey_text(self, cells: pa.Array, numbers: pa.Array) -> None:
+    def _survey_waiting(self) -> None:
+        """Text repeats, so it is counted batch by batch, and its different cells are looked at for many together."""
+        if self._waiting:
+            texts, counts = pa.concat_arrays(self._waiting).flatten()
+            self._waiting.clear()
+            self._survey_cells(texts, counts.to_numpy())
+
+    def _survey_cells(self, cells: pa.Array, counts: Ints) -> None:
+        numbers = self._as_numbers(cells)
+        self._numbers += _count(counts, numbers.is_valid())
+        if self._values is not None:
+            self._values |= {value for value in numbers.unique().to_pylist() if value is not None and value == value}
+            self._values = self._values if len(self._values) <= MOST_LABELS else None
+        if pa.types.is_string(cells.type):
+            self._survey_text(cells, counts, numbers)
+
+    def _survey_text(self, cells: pa.Array, counts: Ints, numbers: pa.Array) -> None:
         if numbers.null_count > cells.null_count:
             strays = pc.and_(cells.is_valid(), numbers.is_null())
             row = pc.index(strays, True).as_py()
             self._stray = self._stray or f"'{shorten(_text(cells, row))}' in row {self._rows + row + 1}"
-            texts, counts = cells.filter(strays).value_counts().flatten()
-            self._number_like += pc.sum(counts.filter(pc.match_substring_regex(texts, NUMBER_LIKE))).as_py() or 0
+            self._number_like += _count(counts, pc.and_kleene(strays, pc.match_substring_regex(cells, NUMBER_LIKE)))
         if self._patterns is None:
             self._first = _text(cells.drop_null(), 0)
             self._patterns = [] if self._wish == "labels" else spellings_for(self._first, self._given_pattern)
@@ -69,13 +83,15 @@ class Column:
             self._patterns = fitting or self._patterns[:1]
         # While a column is all numbers its texts are of use only if it is wanted as labels, or turns out to be.
         if self._texts is not None and not self._patterns:
-            self._texts |= set(cells.drop_null().unique().cast(pa.binary()).to_pylist())
+            distinct = cells.drop_null().unique().cast(pa.binary())
             most = MOST_LABELS if self._stray or self._wish == "labels" else 100
+            self._texts |= set(distinct[: most + 1].to_pylist())
             self._texts = self._texts if len(self._texts) <= most else None
 
     def settle(self) -> Attribute:
+        self._survey_waiting()
         self.kind, self._label_cells = self._kind(), pa.array([])
-        labels: tuple[str, ...] = ()
+        labels, label_type = tuple[str, ...](), "str"
         if self.kind == "nominal" and self._stray:
             self._label_cells = pa.array(sorted(self._texts or ()), pa.binary())
             labels = tuple(map(decode, self._label_cells.to_pylist()))
@@ -84,7 +100,8 @@ class Column:
         elif self.kind == "nominal":
             self._label_cells = pa.array(sorted(self._values or ()), pa.float64())
             labels = tuple(repr(value).removesuffix(".0") for value in self._label_cells.to_pylist())
-        return Attribute(self.name or f"column{self._number}", self.kind, labels)
+            label_type = "int" if all(label.lstrip("-").isdecimal() for label in labels) else "float"
+        return Attribute(self.name or f"column{self._number}", self.kind, labels, label_type=label_type)
 
     def _refuse_lookalikes(self, labels: tuple[str, ...]) -> None:
         seen: dict[str, str] = {}
@@ -143,6 +160,10 @@ class Column:
 
     def _ambiguous(self, cause: str) -> Ambiguous:
         return Ambiguous(f"the column '{shorten(self.name)}' {cause}")
+
+
+def _count(counts: Ints, chosen: pa.Array) -> int:
+    return int(counts.sum(where=chosen.to_numpy(zero_copy_only=False)))
 
 
 def _text(cells: pa.Array, row: int) -> str:

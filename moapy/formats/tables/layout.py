@@ -14,7 +14,7 @@ from moapy.core.header import numbered
 from moapy.formats.tables.numbers import MISSING, Notation
 
 _SAMPLE_BYTES = 4 << 20
-_SAMPLE_CELLS = 50_000
+_ENOUGH_LINES, _ENOUGH_CHARACTERS, _FEWEST_LINES = 2000, 200_000, 40
 _SEPARATORS = "\t;|,"  # the comma last: it also stands inside numbers
 
 
@@ -34,7 +34,10 @@ def find_layout(path: Path, separator: str = "", decimal: str = "", has_header: 
     text = data.decode("utf-8-sig", "surrogateescape")
     if "\0" in text:
         raise DataError(path, None, "this is not UTF-8 text: save it as CSV in UTF-8")
-    samples = {mark: _rows(text, mark, whole=len(data) < _SAMPLE_BYTES) for mark in separator or _SEPARATORS}
+    lines = _first_lines(text)  # the same for every separator, or the one that makes the fewest cells would win
+    whole = len(data) < _SAMPLE_BYTES and sum(map(len, lines)) == len(text)
+    marks = separator or [mark for mark in _SEPARATORS if mark in text] or _SEPARATORS[0]
+    samples = {mark: _rows(lines, mark, whole=whole) for mark in marks}
     separator = max(samples, key=lambda mark: _regularity(samples[mark]))
     if not (rows := samples[separator]):
         raise DataError(path, None, "the file is empty")
@@ -57,18 +60,27 @@ def find_layout(path: Path, separator: str = "", decimal: str = "", has_header: 
     return Layout(separator, line + has_header, tuple(first) if has_header else numbered("att", width), notation)
 
 
-def _rows(text: str, separator: str, *, whole: bool) -> list[tuple[int, list[str]]]:
-    """Return the first rows that are not empty, each with the number of lines before it."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=separator != " ")
+def _first_lines(text: str) -> list[str]:
+    lines: list[str] = []
+    filled = characters = 0
+    for line in io.StringIO(text, newline=""):
+        lines.append(line)
+        filled, characters = filled + bool(line.strip(f' \r\n"{_SEPARATORS}')), characters + len(line)
+        if filled >= _ENOUGH_LINES or (filled >= _FEWEST_LINES and characters >= _ENOUGH_CHARACTERS):
+            break
+    return lines
+
+
+def _rows(lines: list[str], separator: str, *, whole: bool) -> list[tuple[int, list[str]]]:
+    """Return the rows that are not empty, each with the number of lines before it."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ")
     rows: list[tuple[int, list[str]]] = []
-    line = cells_seen = 0
+    line = 0
     try:
         for cells in reader:
-            if any(cell.strip() for cell in cells):
-                rows.append((line, [cell.strip() for cell in cells]))
-            line, cells_seen = reader.line_num, cells_seen + len(cells) + 1
-            if cells_seen > _SAMPLE_CELLS and len(rows) > 30:
-                return rows
+            if any(cells := list(map(str.strip, cells))):
+                rows.append((line, cells))
+            line = reader.line_num
     except csv.Error:  # a field without end, as the wrong separator can make
         return rows
     return rows if whole else rows[:-1]
@@ -92,7 +104,7 @@ def _notation(path: Path, cells: list[str], separator: str, decimal: str) -> Not
     if decimal:
         return Notation(decimal, grouped=True)
     point, comma = Notation(".", grouped=True), Notation(",", grouped=True)
-    fits = {cell: (point.fits(cell), comma.fits(cell)) for cell in cells if "." in cell or "," in cell}
+    fits = {cell: (point.fits(cell), comma.fits(cell)) for cell in dict.fromkeys(cells) if "." in cell or "," in cell}
     votes = Counter(fits.values())
     if votes[True, False] or votes[False, True]:
         return point if votes[True, False] >= votes[False, True] else comma
@@ -107,7 +119,8 @@ def _notation(path: Path, cells: list[str], separator: str, decimal: str) -> Not
 
 def _is_header(first: list[str], body: list[list[str]], notation: Notation) -> bool:
     """A first row is data if it has a number wherever the others have, or failing those repeats their labels."""
-    if not body or first == [str(number) for number in range(len(first))]:  # pandas numbers its columns
+    counted = [str(number) for number in range(len(first))]
+    if not body or first in (counted, ["", *counted[:-1]]):  # pandas numbers its columns, after that of its index
         return True
     columns = [[cell for cell in column if cell not in MISSING] for column in zip(*body, strict=True)]
     numeric = [i for i, column in enumerate(columns) if column and all(map(notation.fits, column))]

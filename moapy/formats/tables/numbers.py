@@ -1,6 +1,7 @@
 """Numbers as spreadsheets write them."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,8 +30,10 @@ class Notation:
         whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{self._group}]\d{{3}})+)" if self.grouped else r"\d+"
         return rf"(?i)^[-+]?(?:(?:{whole}(?:[{self.decimal}]\d*)?|[{self.decimal}]\d+)(?:e[-+]?\d+)?|inf|infinity)$"
 
-    def fits(self, cell: str) -> bool:
-        return re.match(self._pattern, cell) is not None
+    @cached_property
+    def fits(self) -> Callable[[str], bool]:
+        match = re.compile(self._pattern).match
+        return lambda cell: match(cell) is not None
 
     def numbers(self, cells: pa.Array) -> pa.Array:
         """Return the cells as floats, with null for each that is not a number."""

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from moapy.core.errors import DataError, shorten
+from moapy.core.workers import made_ahead
 from moapy.formats.rows import Rows
 from moapy.formats.tables.batches import Batches
 from moapy.formats.tables.columns import Ambiguous, Column, Wish
@@ -35,15 +36,15 @@ class TableReader:
 
         self._columns = [Column(name, i + 1, wish(i), notation, hints.date_pattern) for i, name in enumerate(names)]
         self.expected_rows: int | None = 0
-        with self._naming_the_file():
-            for batch in batches():
+        with self._naming_the_file(), closing(made_ahead(batches())) as first_pass:
+            for batch in first_pass:
                 self.expected_rows += len(batch[0])
                 for column, cells in zip(self._columns, batch, strict=True):
                     column.survey(cells)
             while len(self._columns) > named + 1 and not self._columns[-1].filled:  # separators at the end of each line
                 self._columns.pop()
             self.attributes = tuple(column.settle() for column in self._columns)
-        self._batches = batches()
+        self._batches = made_ahead(batches())
         self._rest = Rows(np.empty((0, len(self.attributes))), np.empty(0), [])
 
     def read(self, most: int) -> Rows:
