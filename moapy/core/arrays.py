@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from moapy.core.compiled import allocates, kernel
+from moapy.core.compiled import allocates, kernel, primitive
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -52,11 +52,12 @@ def copy_into(target: NDArray[Any], source: NDArray[Any]) -> None:
 @allocates
 def with_room(array: NDArray[Any], rows: int) -> NDArray[Any]:
     """Return the array if it has this many rows, or else a longer copy whose new rows are 0."""
-    if rows <= len(array):
-        return array
-    longer = np.zeros((max(rows, len(array) + len(array) // 2),) + array.shape[1:], array.dtype)
-    copy_into(longer.ravel(), array.ravel())
-    return longer
+    return array if rows <= len(array) else lengthened(array, max(rows, len(array) + len(array) // 2))
+
+
+@primitive
+def lengthened(array: NDArray[Any], rows: int) -> NDArray[Any]:
+    raise NotImplementedError
 
 
 @allocates

@@ -33,7 +33,7 @@ class Kernel:
         return self._entry(*arguments)
 
     def __get__(self, instance: object, owner: type) -> Any:
-        return self if instance is None else MethodType(self, instance)
+        return self if instance is None else MethodType(self._entry, instance)
 
     @cached_property
     def _entry(self) -> Callable[..., Any]:

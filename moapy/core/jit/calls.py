@@ -12,6 +12,7 @@ from numba.core.typing.templates import AbstractTemplate
 
 from moapy.core.compiled import Kernel
 from moapy.core.jit.aliasing import tag_elements
+from moapy.core.jit.mistakes import NEEDS_ALLOCATES, explaining, require_no_lost_fraction, require_no_lost_result
 
 
 class _Borrowing(NRTContext):
@@ -21,7 +22,7 @@ class _Borrowing(NRTContext):
         return NRTContext(self._context, True).meminfo_data(builder, meminfo)
 
     def _require_nrt(self) -> None:
-        raise errors.NumbaRuntimeError("a function that creates or stores an array must be marked @allocates")
+        raise errors.NumbaRuntimeError(NEEDS_ALLOCATES)
 
 
 class _Compiler(compiler.Compiler):
@@ -41,11 +42,13 @@ class _InnerLibrary(JITCodeLibrary):
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
+        """Link nothing yet, or each function would be copied once for every level of calls above it."""
         self._finalized = True
+
+    def with_all_it_calls(self) -> list[Any]:
+        """The linker drops a function that nothing calls so far, so each library comes after all its callers."""
+        return [self, *reversed(dict.fromkeys(reversed(self._linking_libraries)))]
 
 
 def _holds_references(typ: Any) -> bool:
@@ -62,15 +65,17 @@ def _specialise(kernel: Kernel, argument_types: tuple[Any, ...]) -> Any:
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     target = cpu_target.target_context
     library = _InnerLibrary(target.codegen(), kernel.function.__qualname__)
-    with targetconfig.ConfigStack().enter(flags):
+    with targetconfig.ConfigStack().enter(flags), explaining(kernel, argument_types):
         result = compiler.compile_extra(
             cpu_target.typing_context, target, kernel.function, argument_types, None, flags, {}, library, _Compiler
         )
+    require_no_lost_result(kernel, argument_types, result.signature.return_type)
+    require_no_lost_fraction(kernel, result.type_annotation)
     if not kernel.inlined:
         library.get_function(result.fndesc.llvm_func_name).add_function_attribute("noinline")
 
     def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        context.add_linking_libs([library])
+        context.add_linking_libs(library.with_all_it_calls())
         value = context.call_internal(builder, result.fndesc, signature, arguments)
         if kernel.counts_references:
             return value
@@ -90,7 +95,7 @@ def _template(kernel: Kernel, receiver: tuple[Any, ...]) -> type:
             signature = _specialise(kernel, tuple(types.unliteral(typ) for typ in (*receiver, *arguments)))
             caller = targetconfig.ConfigStack.top_or_none()
             if kernel.counts_references and caller and not caller.nrt and _holds_references(signature.return_type):
-                raise errors.TypingError("only a function marked @allocates may take a new array from another")
+                raise errors.TypingError(NEEDS_ALLOCATES)
             return signature.as_method() if receiver else signature
 
     return KernelTemplate

@@ -1,6 +1,8 @@
 """Calls from Python into compiled code."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numba
@@ -13,7 +15,20 @@ def cached_entry(function: Callable[..., Any], name: str, module: str) -> Any:
     """Compile `function` on demand. `module` is where the source that it runs starts."""
     dispatcher = numba.njit(function, nogil=True, no_cfunc_wrapper=True, no_rewrites=True)
     dispatcher._cache = KernelCache(name, module)
+    dispatcher.compile = _collector_paused()(dispatcher.compile)
     return dispatcher
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Compiling makes millions of objects that live on, and searching them for garbage would add a seventh."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def entry_to(kernel: Kernel) -> Callable[..., Any]:

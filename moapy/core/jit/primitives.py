@@ -76,12 +76,27 @@ def bytes_held(_: Any, instance: Any) -> Any:
     return types.int64(instance), lambda context, builder, sig, args: _size(context, builder, instance, args[0])
 
 
+def _copy_array(context: Any, builder: Any, typ: Any, value: Any, rows: Any = None) -> Any:
+    """With more rows, the new ones are 0."""
+    if typ.layout != "C":
+        raise numba.TypingError("only a contiguous array can be copied")
+    array = context.make_array(typ)(context, builder, value)
+    length, *rest = cgutils.unpack_tuple(builder, array.shape)
+    copy = arrayobj._empty_nd_impl(context, builder, typ, [length if rows is None else rows, *rest])
+    cgutils.raw_memcpy(builder, copy.data, array.data, array.nitems, array.itemsize)
+    added = builder.mul(builder.sub(copy.nitems, array.nitems), array.itemsize)
+    cgutils.memset(builder, builder.gep(copy.data, [array.nitems]), added, 0)
+    return copy._getvalue()
+
+
+@_primitive
+def lengthened(_: Any, array: Any, rows: Any) -> Any:
+    return array(array, types.int64), lambda context, builder, sig, args: _copy_array(context, builder, array, *args)
+
+
 def _copy(context: Any, builder: Any, typ: Any, value: Any) -> Any:
     if isinstance(typ, types.Array):
-        array = context.make_array(typ)(context, builder, value)
-        copy = arrayobj._empty_nd_impl(context, builder, typ, cgutils.unpack_tuple(builder, array.shape))
-        cgutils.raw_memcpy(builder, copy.data, array.data, array.nitems, array.itemsize)
-        return copy._getvalue()
+        return _copy_array(context, builder, typ, value)
     if isinstance(typ, types.List):
         items = ListInstance(context, builder, typ, value)
         copy = ListInstance.allocate(context, builder, typ, items.size)

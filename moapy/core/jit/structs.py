@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import Any
 
 import numba
-from numba.core import cgutils, imputils, types
+from numba.core import cgutils, errors, imputils, types
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.experimental import structref
 from numba.extending import intrinsic, lower_getattr_generic, lower_setattr_generic, models, register_model
@@ -44,7 +44,10 @@ class _Members(AttributeTemplate):
         member = getattr(struct.python_class, name, None)
         if isinstance(member, Kernel):
             return import_module("moapy.core.jit.calls").method_type(member, struct)
-        return struct.field_dict.get(name)
+        if name not in struct.field_dict:
+            advice = "A field is set in __init__, which starts with super().__init__()"
+            raise errors.TypingError(f"{struct.python_class.__name__} has no field or method {name}. {advice}")
+        return struct.field_dict[name]
 
 
 def _field_address(context: Any, builder: Any, struct: StructType, instance: Any, name: str) -> Any:
@@ -118,8 +121,11 @@ _construct_entry = cached_entry(_construct, "construct", __name__)
 _read_entry = cached_entry(_read, "read", __name__)
 
 
-def _field_type(value: object) -> Any:
-    return types.List(numba.typeof(value[0])) if isinstance(value, list) else numba.typeof(value)
+def _field_type(name: str, value: object) -> Any:
+    try:
+        return types.List(numba.typeof(value[0])) if isinstance(value, list) else numba.typeof(value)
+    except (ValueError, IndexError):
+        raise TypeError(f"the field {name} must be a number, an array, a compiled object or a list of some") from None
 
 
 _struct_type = cache(StructType)
@@ -136,7 +142,7 @@ def assemble(struct: StructType, values: tuple[Any, ...]) -> Compiled:
 
 def freeze(python_class: type, values: dict[str, Any]) -> Compiled:
     """Return a compiled object of the class, with these fields."""
-    struct = _struct_type(python_class, tuple((name, _field_type(value)) for name, value in values.items()))
+    struct = _struct_type(python_class, tuple((name, _field_type(name, value)) for name, value in values.items()))
     return assemble(struct, tuple(values.values()))
 
 
