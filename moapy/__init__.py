@@ -48,7 +48,7 @@ _MODULES = {
 def __getattr__(name: str) -> Any:
     if name == "__all__":
         return __dir__()
-    if name not in _MODULES and not name[0].isupper():
+    if name not in _MODULES and name.islower():
         raise AttributeError(f"module 'moapy' has no attribute '{name}'")
     return getattr(import_module(f"moapy.{_MODULES.get(name, 'components')}"), name)
 

@@ -68,6 +68,7 @@ print(Last().partial_fit([[0], [0]], ["b", "a"]).predict([0]), moapy.parse("Last
         ("EvaluatePrequential -l (OzaBag -l Last)", "plugins.Last is plain Python, so it cannot be inside"),
         ("LearnModel -l Last -O m.moa", "plain Python"),
         ("EvaluatePrequential -l (Last -s 9)", "Last failed: ValueError"),
+        ("EvaluatePrequential -l Last -i 9 -O last.py", "both a plugin and an output"),
     ],
 )
 def test_what_a_plain_learner_cannot_do_is_refused(moapy_command, plugin, task, cause):
@@ -81,6 +82,8 @@ def test_what_a_plain_learner_cannot_do_is_refused(moapy_command, plugin, task, 
         ("self.last = y", "self.last = y / 0", "last.py, line 15: ZeroDivisionError"),
         ("self.last = 0", "self.last = nothing", "last.py, line 9: NameError"),
         ("import moapy", "import moapy, nothing", "last.py, line 2: ModuleNotFoundError"),
+        ("def start(", "def __init__(", "last.py, line 4: Last can have no __init__"),
+        ("self.last = 0", "self.values = 0", "last.py, line 9: AttributeError: `values` holds"),
         ("shift: int = 0", "shift: int =", "last.py, line 5: SyntaxError"),
     ],
 )
@@ -110,11 +113,68 @@ def test_an_entry_point_is_found(moapy_command, plugin):
     assert done.stdout == "EvaluatePrequential -l (plugins.Last -s 1)\n"
 
 
+PAGE = (Path(__file__).parents[1] / "docs/architecture.md").read_text(encoding="utf-8")
+CONSTANT = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)[0]
+
+
 def test_the_architecture_pages_learner_is_a_plugin_that_a_bag_takes(moapy_command):
-    page = (Path(__file__).parents[1] / "docs/architecture.md").read_text(encoding="utf-8")
-    Path("constant.py").write_text(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0])
-    done = moapy_command("run", "--plugin=constant.py", "EvaluatePrequential -l (OzaBag -l (Constant -c 1)) -i 100")
+    Path("beside.py").write_text("")
+    Path("constant.py").write_text(f"{CONSTANT}\nimport beside")
+    task = "EvaluatePrequential -l (OzaBag -l (Constant -c 1)) -i 100"
+    done = moapy_command("run", "--plugin=constant.py", task, PYTHONSAFEPATH="1")
     assert moapy.Curve.from_csv(done.stdout)["Kappa Statistic (percent)"] == [0]
+    moapy_command("run", "--plugin=constant.py", "LearnModel -l Constant -m 5 -O m.moa")
+    assert "--plugin" in moapy_command("run", "EvaluateModel -m file:m.moa").stderr
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("votes[self.label]", "votes[self.lable]", "line 29: .*ConstantModel has no field or method lable"),
+        ("pass", "self.label += weight / 2", "line 32: .*label would cut off a fraction"),
+        ("pass", "self.label = len(x * 2)", "line 3.: .*@allocates"),
+        ("pass", "self.label = int(x[y])", "line 32: .*getitem"),
+        ("votes[self.label] = 1.0", "return self.label", "line 27: .*must return nothing"),
+        (", weight: float", "", "line 31: .*3 parameters, and is given 4"),
+        ("def learn", "def lern", "needs a method learn"),
+        ("super().__init__()", "pass", r"super\(\).__init__"),
+        ("self.label = label", "self.label = []", "line 16: .*the field label must be"),
+        ("return ConstantModel", "ConstantModel", "must return a Model"),
+    ],
+)
+def test_a_mistake_in_a_compiled_learner_takes_one_line_to_say(moapy_command, old, new, cause):
+    Path("constant.py").write_text(CONSTANT.replace(old, new))
+    done = moapy_command("run", "--plugin=constant.py", "EvaluatePrequential -l Constant -i 10 -S")
+    assert (done.returncode, bool(re.fullmatch(f"moapy: .*{cause}.*\n", done.stderr))) == (1, True), done.stderr
+
+
+def test_a_plain_learner_may_answer_in_any_natural_way():
+    done = python(f"""{LAST}
+import numpy as np
+for answer in (np.True_, 1.0, {{1: 0.8}}, [-9.0, -1.0]):
+    Last.predict_one = lambda self, x: answer
+    print(Last().fit([[0], [0]], ["a", "b"]).predict_proba([0]).tolist())
+""")
+    assert (done.stderr, done.stdout) == ("", "[0.0, 1.0]\n" * 4)
+
+
+def test_foreign_estimators_get_weights_labels_and_seeds_or_are_refused():
+    done = python("""
+import moapy, numpy as np, pytest
+from moapy.experiments.grid import seeded
+from river import linear_model, preprocessing, tree
+from sklearn.linear_model import SGDClassifier
+
+X, y = np.zeros((200, 1)), np.arange(200) % 2
+scaled = moapy.plug_in(preprocessing.StandardScaler() | linear_model.LogisticRegression(), name="Scaled")
+assert scaled().fit(X, y, sample_weight=np.where(y, 20, 1)).predict_proba(X[0])[1] > 0.8
+with pytest.raises(moapy.MoapyError, match="for two classes"):
+    scaled().fit(X, np.arange(200) % 3)
+words = {"word": np.where(y, "up", "down")}
+assert moapy.plug_in(tree.HoeffdingTreeClassifier)().fit(words, y).score(words, y) == 1
+assert seeded(moapy.plug_in(SGDClassifier(random_state=0))(), 3).random_state == 2
+""")
+    assert done.stderr == ""
 
 
 def test_river_and_scikit_learn_give_their_own_results():

@@ -1,3 +1,4 @@
+import copy
 import inspect
 import pickle
 
@@ -6,6 +7,10 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 from numpy.testing import assert_array_equal, assert_equal
+from sklearn.metrics import r2_score
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import moapy
 from moapy.options.registry import built_in
@@ -29,6 +34,7 @@ def frame():
 @pytest.mark.parametrize("component", built_in(), ids=lambda component: component.python_name())
 def test_every_component_is_a_class_with_its_options_as_keywords(component):
     assert getattr(moapy, component.python_name()) is component
+    assert moapy.parse(str(component())) == component()
     assert list(inspect.signature(component).parameters) == [option.keyword for option in component.options]
 
 
@@ -92,12 +98,87 @@ def test_classes_come_back_as_they_were_given_and_numbers_as_numbers():
         (lambda model: model.partial_fit([[0, 1]], ["a", "b"]), "1 rows and 2 targets"),
         (lambda model: model.partial_fit([[0, 1]], ["a"], sample_weight=[-1]), "weights"),
         (lambda model: moapy.stream(np.zeros((2, 2))), "give the targets"),
+        (lambda model: model.predict(np.array([0.5, 1])), "index of one of its labels"),
+        (lambda model: model.predict(pd.Series({"p": 0, "q": 1})), "no column 'colour'"),
+        (lambda model: model.partial_fit({"colour": "x", "size": 1}, "a"), "new label 'x'"),
+        (lambda model: model.partial_fit([[0, 1]], [["a", "b"]]), "one target"),
+        (lambda model: moapy.NaiveBayes().fit([[1.0], [2.0]], np.array([0.5, 1], object)), "fractions"),
+        (lambda model: moapy.run(model), "takes a task"),
+        (lambda model: moapy.EvaluatePrequential(stream=np.zeros((2, 2))), r"moapy\.stream"),
+        (lambda model: moapy.EvaluateModel(model=model), "Did you mean learner"),
     ],
 )
 def test_misuse_is_named(misuse, cause):
     model = moapy.NaiveBayes().partial_fit({"colour": ["r", "g"], "size": [1, 2]}, ["a", "b"])
     with pytest.raises(moapy.MoapyError, match=cause):
         misuse(model)
+
+
+def halves(rows=600):
+    X = np.random.default_rng(0).random((rows, 3))
+    return X, (X[:, 0] > 0.5).astype(int)
+
+
+@pytest.mark.parametrize("classes", [[3, 10], [False, True], [1.0, 2.0], ["0", "1"]], ids=str)
+def test_classes_keep_their_type_in_every_form_of_a_model(classes):
+    X, y = halves()
+    y = np.array(classes)[y]
+    bayes = moapy.NaiveBayes().partial_fit(X, y)
+    bayes.model_.save("bayes.moa")
+    of_a_task = moapy.run(moapy.EvaluatePrequential(stream=moapy.stream(X, y))).model
+    copies = [pickle.loads(pickle.dumps(each)) for each in (moapy.NaiveBayes().fit(X, y), bayes.model_)]
+    for model in (bayes, bayes.model_, moapy.load_model("bayes.moa"), of_a_task, *copies):
+        assert (model.classes_.tolist(), model.classes_.dtype) == (classes, y.dtype)
+        assert (model.predict(X) == y).mean() == model.score(X, y) > 0.95
+
+
+def test_a_copy_learns_apart_from_its_original():
+    X, y = halves()
+    bayes = moapy.NaiveBayes().partial_fit(X, y)
+    twin = copy.deepcopy(bayes).partial_fit(X, 1 - y, sample_weight=np.full(len(y), 99))
+    assert (bayes.score(X, y) > 0.95, twin.score(X, y) < 0.1) == (True, True)
+
+
+def test_rows_with_names_are_read_by_name_and_label_whatever_their_shape():
+    X, y = halves(60)
+    table = pd.DataFrame({"a": X[:, 0], "kind": pd.Categorical(y + 1, [1, 2, 3]), "word": np.where(y, "up", "down")})
+    bayes, shuffled = moapy.NaiveBayes().partial_fit(table, pd.DataFrame({"y": y})), table[["word", "kind", "a"]]
+    records = shuffled.to_dict("records")
+    for rows in (records, [shuffled.iloc[i] for i in range(60)]):
+        assert_array_equal([bayes.predict_proba(row) for row in rows], bayes.predict_proba(table))
+    assert_array_equal(bayes.predict_proba(records), bayes.predict_proba(table))
+    by_position = moapy.NaiveBayes().partial_fit(X, y)
+    assert_array_equal(by_position.predict(pd.DataFrame(X, columns=list("abc"))), by_position.predict(X))
+
+
+def test_gaps_and_durations_are_what_they_mean():
+    X, y = halves()
+    bayes, masked = moapy.NaiveBayes().fit(X, y), np.ma.masked_greater(X, 0.5)
+    assert_array_equal(bayes.predict_proba(masked), bayes.predict_proba(np.where(X > 0.5, np.nan, X)))
+    assert moapy.NaiveBayes().fit(X[:3], ["a", np.nan, "b"]).classes_.tolist() == ["a", "b"]
+    waits = pd.DataFrame({"wait": pd.to_timedelta(X[:, 0], "h")})
+    assert moapy.NaiveBayes().fit(waits[:300], y[:300]).score(waits[300:], y[300:]) > 0.95
+
+
+def test_a_fitted_model_stands_in_a_task_and_is_left_as_it_was():
+    X, y = halves()
+    bayes, rows = moapy.NaiveBayes().partial_fit(X, y), moapy.stream(pd.DataFrame(np.c_[X, y]), 3)
+    chances, given = bayes.predict_proba(X), moapy.stream(X, labels := y.copy())
+    labels[:] = 0
+    for learner in (bayes, bayes.model_):
+        curve = moapy.run(moapy.EvaluateModel(learner=learner, stream=given))
+        assert curve[ACCURACY][-1] == pytest.approx(100 * bayes.score(X, y))
+    curve = moapy.run(moapy.EvaluatePrequential(learner=bayes.model_, stream=given))
+    assert curve["model training instances"][-1] == 1200
+    assert_array_equal(bayes.predict_proba(X), chances)
+    assert moapy.run(moapy.EvaluatePrequential(learner=bayes, stream=rows))["model training instances"][-1] == 600
+
+
+def test_scikit_learn_takes_a_learner():
+    X, y = halves()
+    assert cross_val_score(make_pipeline(StandardScaler(), moapy.NaiveBayes()), X, y, scoring="roc_auc").min() > 0.95
+    linear = moapy.PerceptronRegressor().fit(X, X[:, 1])
+    assert linear.score(X, X[:, 1]) == pytest.approx(r2_score(X[:, 1], linear.predict(X)))
 
 
 def test_a_curve_is_a_frame_and_shows_itself():

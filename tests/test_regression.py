@@ -7,7 +7,8 @@ from numpy.testing import assert_allclose, assert_array_equal, assert_equal
 
 import moapy
 from moapy.core.java_random import JavaRandom
-from moapy.learners.learner import Regressor, Trained
+from moapy.learners.learned import Trained
+from moapy.learners.learner import Regressor
 from moapy.learners.semisupervised.co_training import CoTrainingRegressor
 from moapy.options.parser import parse
 from moapy.options.registry import components

@@ -1,6 +1,7 @@
 """The `moapy` command. Each subcommand imports what it needs when it runs, to start quickly."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -90,6 +91,7 @@ def _count(text: str) -> int:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # moapy needs no BLAS, whose threads slow NumPy's import
+    gc.set_threshold(100_000)  # importing makes many objects and no garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows takes few characters
     parser = _parser()
@@ -120,4 +122,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("moapy: interrupted", file=sys.stderr)
         return _INTERRUPTED
+    except Exception as error:
+        if not (failure := import_module("moapy.options.plugins").failure_in_a_plugin(error)):
+            raise
+        print(f"moapy: {failure}", file=sys.stderr)
+        return 1
     return status

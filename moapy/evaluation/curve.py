@@ -13,7 +13,7 @@ from moapy.core.arrays import Floats
 from moapy.core.errors import MoapyError
 from moapy.formats.delimited import LineFormat
 from moapy.formats.text import decode, encode
-from moapy.learners.learner import LearnedModel
+from moapy.learners.learned import LearnedModel
 
 
 class Curve:
@@ -66,6 +66,9 @@ class Curve:
         if name not in self.names:
             raise KeyError(f"{name}; the columns are: {', '.join(self.names)}")
         return self.values[:, self.names.index(name)]
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
+        return np.array(self.values, dtype, copy=copy)
 
     def __len__(self) -> int:
         return self._count

@@ -1,5 +1,6 @@
 """A task with lists of values for some of its options."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ OptionPath = tuple[str, ...]
 """The keywords that lead to an option, through nested parts."""
 Choices = dict[OptionPath, Any]
 MOST_RUNS = 200_000
+_SEED = re.compile("seed|random_state", re.IGNORECASE)
 _SEEDS_OF_A_CONCEPT = ("modelRandomSeed", "treeRandomSeed")
 
 
@@ -79,5 +81,5 @@ def _new_seeds(component: Component, seed: int) -> Iterator[tuple[str, Any]]:
             yield option.keyword, seeded(value, seed)
         elif isinstance(value, tuple) and all(map(follows, value)):
             yield option.keyword, tuple(seeded(item, seed) for item in value)
-        elif isinstance(option, Int) and "seed" in option.name.lower() and option.name not in _SEEDS_OF_A_CONCEPT:
+        elif isinstance(option, Int) and _SEED.search(option.name) and option.name not in _SEEDS_OF_A_CONCEPT:
             yield option.keyword, (value + seed + JAVA_INT_MAX) % 2**32 - JAVA_INT_MAX - 1 if option.in_panel else value

@@ -7,7 +7,7 @@ from itertools import islice
 from moapy.core.arrays import Floats
 from moapy.evaluation.curve import Curve
 from moapy.experiments.store import CANCEL, PAUSE, State, Store
-from moapy.learners.learner import LearnedModel
+from moapy.learners.learned import LearnedModel
 from moapy.tasks.monitor import CURVE, Monitor
 
 MODEL, CONFUSION = "model", "confusion"

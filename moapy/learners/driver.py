@@ -6,6 +6,8 @@ from moapy.core.arrays import Floats, Ints
 from moapy.core.block import Block, rows_in_a_block
 from moapy.learners.model import Model
 
+NO_STOPS = np.empty(0, np.int64)
+
 
 class Driver:
     def __init__(self, model: Model, vote_count: int, measurements: tuple[str, ...]) -> None:
@@ -17,11 +19,12 @@ class Driver:
         """Return the votes for each row (none unless `test`), and the model's measurements at each stop."""
         votes = np.empty((len(block) * test, self.vote_count))
         measured = np.empty((len(stops), len(self.all_measurements)))
-        self._run(block, block.weights if train else np.zeros(len(block)), votes, stops, measured)
+        self.run_into(block, block.weights if train else np.zeros(len(block)), votes, stops, measured)
         return votes, measured[:, : len(self.measurements)]
 
     def finish(self) -> None:
         """Train on any rows that were put off only until more should come."""
 
-    def _run(self, block: Block, weights: Floats, votes: Floats, stops: Ints, measured: Floats) -> None:
+    def run_into(self, block: Block, weights: Floats, votes: Floats, stops: Ints, measured: Floats) -> None:
+        """Train with these weights in place of the block's, and fill in the last two arrays."""
         self.model.run_block(block.inputs, block.targets, weights, votes, stops, measured)

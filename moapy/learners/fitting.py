@@ -1,9 +1,7 @@
 """A model at work on arrays and data frames."""
 
-import io
 from functools import cached_property
-from importlib import import_module
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -12,82 +10,78 @@ from moapy.core.block import Block
 from moapy.core.errors import MoapyError
 from moapy.core.header import Attribute, Header
 from moapy.core.workers import Workers
-from moapy.formats.frames import attribute_for, input_attributes, input_rows, label_text, require_indices, values_of
-from moapy.learners.driver import Driver
-from moapy.learners.learner import DEFAULT_SEED, Classifier, LearnedModel, Learner, Regressor, Trained
+from moapy.formats.frames.cells import attribute_for, cell_value, label_values, values_of
+from moapy.formats.frames.rows import are_indices, input_attributes, input_rows, is_one_row, row_weights, target_column
+from moapy.learners.driver import NO_STOPS, Driver
+from moapy.learners.learned import LearnedModel, Trained
+from moapy.learners.learner import DEFAULT_SEED, Learner
 from moapy.learners.limits import require_sane_size
-from moapy.streams.given import row_weights
 
-_NO_STOPS = np.empty(0, np.int64)
-_FLOAT, _SCALARS = np.dtype(np.float64), (int, float, str, np.number)
+_FLOAT, _SCALARS = np.dtype(np.float64), (int, float, str, np.number, np.bool_)
 _FEW_ROWS = 32  # threads would cost more than they give
 
 
+def untrained_for(learner: Learner, X: Any, y: Any, classes: Any) -> LearnedModel:
+    """Take the attributes from the first rows."""
+    if any(isinstance(part, Trained) for part in learner.walk()):
+        raise MoapyError("to carry on with a saved model, use moapy.load_model(path)")
+    require_sane_size(learner)
+    name, y = target_column(y)
+    target = Attribute(name)
+    if learner.classifies(classes is not None or np.asarray(y).dtype.kind != "f"):
+        if attribute_for(name, y).kind == "numeric" and classes is None and (values_of(y, target) % 1 > 0).any():
+            raise MoapyError(f"{learner.short_name()} predicts classes, and these targets have fractions")
+        target = attribute_for(name, y if classes is None else classes, labelled=True)
+        if len(target.labels) < 2:
+            raise MoapyError("these rows have only one class: give all of them as classes=")
+    header = Header("data", input_attributes(X), target)
+    return LearnedModel(learner.replace(), learner.driver(header, DEFAULT_SEED, Workers(1)).model, header)
+
+
 class Fitting:
-    """`classes` are the target's labels as the user gave them."""
-
-    def __init__(self, learned: LearnedModel, classes: Any = None) -> None:
+    def __init__(self, learned: LearnedModel) -> None:
         self.learned, header = learned, learned.header
-        self.classes = np.array(header.target.labels) if classes is None else classes
-        self._indices = {label: float(index) for index, label in enumerate(header.target.labels)}
-        self._nominal = header.positions("nominal")
-        self._label_counts = np.array([len(header.inputs[position].labels) for position in self._nominal])
+        self.classes = label_values(header.target)
         self._by_class = {label: float(index) for index, label in enumerate(self.classes.tolist())}
-        self._row_shape = None if len(self._nominal) else (len(header.inputs),)
-        self._row_votes = np.zeros(header.vote_count)
-
-    @classmethod
-    def begun(cls, learner: Learner, X: Any, y: Any, classes: Any) -> Self:
-        """Take the attributes from the first rows."""
-        if any(isinstance(part, Trained) for part in learner.walk()):
-            raise MoapyError("to carry on with a saved model, use moapy.load_model(path)")
-        require_sane_size(learner)
-        name, y = str(getattr(y, "name", None) or "y"), _column(y)
-        innermost = [part for part in learner.walk() if isinstance(part, Learner)][-1]
-        whole = not (np.asarray(y).dtype.kind == "f" and (np.asarray(y) % 1 > 0).any())
-        either = isinstance(innermost, Classifier) and isinstance(innermost, Regressor)
-        target = Attribute(name)
-        if (classes is not None or np.asarray(y).dtype.kind != "f") if either else isinstance(innermost, Classifier):
-            if not whole:
-                raise MoapyError(f"{learner.short_name()} predicts classes, and these targets have fractions")
-            given = y if classes is None else classes
-            target = attribute_for(name, given, labelled=True)
-            values = {label_text(value): value for value in np.asarray(given).tolist()}
-            classes = np.array([values.get(label, label) for label in target.labels])
-            if len(classes) < 2:
-                raise MoapyError("these rows have only one class: give all of them as classes=")
-        header = Header("data", input_attributes(X), target)
-        return cls(LearnedModel(learner, learner.driver(header, DEFAULT_SEED, Workers(1)).model, header), classes)
+        self._label_counts, self._has_labels = header.label_counts(), bool(len(header.positions("nominal")))
+        self._row_shape, self._row_votes = (len(header.inputs),), np.zeros(header.vote_count)
+        self._train_row, self._predict_row = learned.model.train, learned.model.predict
 
     def train(self, X: Any, y: Any, weights: Any) -> None:
         target = None if not isinstance(y, _SCALARS) else self._by_class.get(y) if self._by_class else y
-        if weights is None and self._is_ready_row(X) and target is not None and not isinstance(target, str):
+        if weights is None and target is not None and not isinstance(target, str) and self._is_ready_row(X):
             self._train_row(X, float(target), 1.0)
             return
-        inputs, targets = self._inputs(X, known_labels_only=True), self._targets(_column(y))
-        if len(targets) != len(inputs):
-            raise MoapyError(f"there are {len(inputs):,} rows and {len(targets):,} targets")
-        self._run(Block(inputs, targets, row_weights(weights, len(inputs))), train=True)
+        inputs = self._inputs(X, known_labels_only=True)
+        self._run(Block(inputs, self._targets(y, len(inputs)), row_weights(weights, len(inputs))), train=True)
 
     def predict(self, X: Any) -> Any:
         if self._is_ready_row(X):
             self._predict_row(X, self._row_votes)
             return self.classes[self._row_votes.argmax()] if self._by_class else self._row_votes[0]
         votes = self._votes(X)
-        predicted = self.classes[votes.argmax(axis=1)] if self.learned.header.classes else votes[:, 0]
-        return predicted[0] if _is_one_row(X) else predicted
+        predicted = self.classes[votes.argmax(axis=1)] if self._by_class else votes[:, 0]
+        return predicted[0] if is_one_row(X) else predicted
 
     def chances(self, X: Any) -> Floats:
-        if not self.learned.header.classes:
+        if not self._by_class:
             raise MoapyError("a regressor gives no probabilities")
-        votes = self._votes(X).clip(0.0, 1e300)
-        votes[~votes.any(axis=1)] = 1.0
-        votes /= votes.sum(axis=1, keepdims=True)
-        return votes[0] if _is_one_row(X) else votes
+        votes = self._votes(X)
+        best = votes == votes.max(axis=1, keepdims=True)
+        shares = np.where((votes > 0.0).any(axis=1, keepdims=True), votes.clip(0.0, 1e300), best)
+        shares /= shares.sum(axis=1, keepdims=True)
+        return shares[0] if is_one_row(X) else shares
+
+    def score(self, X: Any, y: Any) -> float:
+        votes = self._votes(X)
+        targets = self._targets(y, len(votes))
+        votes, targets = votes[known := ~np.isnan(targets)], targets[known]
+        if self._by_class:
+            return float(np.mean(votes.argmax(axis=1) == targets))
+        return float(1.0 - np.mean((votes[:, 0] - targets) ** 2) / targets.var())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        import_module("moapy.learners.model_file").write_archive(file := io.BytesIO(), self.learned)
-        return _unpickled, (file.getvalue(), self.classes)
+        return Fitting, (self.learned,)
 
     @cached_property
     def _alone(self) -> Driver:
@@ -97,31 +91,32 @@ class Fitting:
     def _on_all_cores(self) -> Driver:
         return self.learned.learner.driver_of(self.learned.model, self.learned.header, Workers())
 
-    @cached_property
-    def _train_row(self) -> Any:
-        return self.learned.model.train
-
-    @cached_property
-    def _predict_row(self) -> Any:
-        return self.learned.model.predict
-
     def _is_ready_row(self, X: Any) -> bool:
         """Such a row goes to the model as it is: making a block of it would take several times as long as learning."""
-        return type(X) is np.ndarray and X.shape == self._row_shape and X.dtype == _FLOAT and X.flags.carray
+        return (
+            type(X) is np.ndarray
+            and X.shape == self._row_shape
+            and X.dtype == _FLOAT
+            and X.flags.carray
+            and (not self._has_labels or are_indices(X, self._label_counts))
+        )
 
     def _inputs(self, X: Any, *, known_labels_only: bool) -> Floats:
         inputs = input_rows(X, self.learned.header.inputs, known_labels_only=known_labels_only)
-        if len(self._nominal):
-            require_indices(inputs, self._nominal, self._label_counts)
+        if self._has_labels and not are_indices(inputs.ravel(), self._label_counts):
+            raise MoapyError("in an array, a nominal input must be the index of one of its labels, or NaN")
         return inputs
 
-    def _targets(self, y: Any) -> Floats:
-        if isinstance(y, np.ndarray) and y.dtype.kind in "biuf" and not self._indices:
+    def _targets(self, y: Any, rows: int) -> Floats:
+        y = target_column(y)[1]
+        if len(y) != rows:
+            raise MoapyError(f"there are {rows:,} rows and {len(y):,} targets")
+        if type(y) is np.ndarray and y.dtype.kind in "biuf" and not self._by_class:
             return y.astype(np.float64)
-        if isinstance(y, np.ndarray) and len(y) <= _FEW_ROWS:
-            known = [self._indices.get(label_text(label), -1.0) for label in y.tolist()]
-            if -1.0 not in known:
-                return np.array(known)
+        if type(y) is np.ndarray and len(y) <= _FEW_ROWS:
+            known = [cell_value(cell, self.learned.header.target) for cell in y.tolist()]
+            if None not in known:
+                return np.array(known, np.float64)
         return values_of(y, self.learned.header.target)
 
     def _votes(self, X: Any) -> Floats:
@@ -131,22 +126,7 @@ class Fitting:
 
     def _run(self, block: Block, *, train: bool) -> Floats:
         if len(block) <= _FEW_ROWS:
-            return self._alone.run(block, _NO_STOPS, test=not train, train=train)[0]
+            return self._alone.run(block, NO_STOPS, test=not train, train=train)[0]
         driver = self._on_all_cores
         parts = (block[start : start + driver.most_rows] for start in range(0, len(block), driver.most_rows))
-        return np.concatenate([driver.run(part, _NO_STOPS, test=not train, train=train)[0] for part in parts])
-
-
-def _column(y: Any) -> Any:
-    if not isinstance(y, np.ndarray | list | tuple) and hasattr(y, "__len__") and not isinstance(y, str):
-        return y
-    column = np.array(y, ndmin=1)
-    return column[:, 0] if column.shape[1:] == (1,) else column
-
-
-def _is_one_row(X: Any) -> bool:
-    return isinstance(X, np.ndarray | list | tuple) and np.ndim(X) == 1
-
-
-def _unpickled(content: bytes, classes: Any) -> Fitting:
-    return Fitting(import_module("moapy.learners.model_file").read_archive(io.BytesIO(content), "a pickle"), classes)
+        return np.concatenate([driver.run(part, NO_STOPS, test=not train, train=train)[0] for part in parts])

@@ -5,6 +5,7 @@ from typing import Self
 
 from moapy.core.arrays import Floats, Ints, copy_into
 from moapy.core.compiled import Compiled, allocates, bytes_held, clear_period_counts, clone, exchange, kernel, outlined
+from moapy.core.errors import MoapyError
 
 COMMON_MEASUREMENTS = ("model training instances", "model serialized size (bytes)")
 
@@ -29,11 +30,11 @@ class Model(Compiled):
 
     def predict(self, x: Floats, votes: Floats) -> None:
         """Write a vote for each class, or the predicted number (NaN for none yet). Change nothing."""
-        raise NotImplementedError
+        raise MoapyError("a Model needs a method predict(self, x, votes)")
 
     def learn(self, x: Floats, y: float, weight: float) -> None:
         """Learn from a row that has a target and a positive weight."""
-        raise NotImplementedError
+        raise MoapyError("a Model needs a method learn(self, x, y, weight)")
 
     def predict_and_learn(self, x: Floats, y: float, weight: float, votes: Floats) -> None:
         """Override this where learning can use the work of predicting."""

@@ -15,11 +15,12 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from moapy.core.errors import DataError, MoapyError
+from moapy.core.errors import DataError, MoapyError, shorten
 from moapy.core.files import whole_file
 from moapy.core.header import Attribute, Header
 from moapy.core.version import __version__
-from moapy.learners.learner import DEFAULT_SEED, LearnedModel, Learner, Trained
+from moapy.learners.learned import LearnedModel, Trained
+from moapy.learners.learner import DEFAULT_SEED, Learner
 from moapy.options.errors import TaskError
 from moapy.options.kinds import path_of
 from moapy.options.parser import parse
@@ -118,7 +119,11 @@ def _contents(archive: zipfile.ZipFile, path: object) -> tuple[Learner, Header]:
         raise DataError(
             path, None, f"it is in format {about['format']}, of a later moapy; this one reads format {FORMAT}"
         )
-    learner, header = parse(about["learner"], Learner), about["header"]
+    try:
+        learner, header = parse(about["learner"], Learner), about["header"]
+    except TaskError as error:
+        cause = f"its learner, {shorten(about['learner'])}, is unknown here: load its plugin (--plugin)"
+        raise (DataError(path, None, cause) if error.choices else error) from None
     if any(isinstance(part, Trained) for part in learner.walk()):
         raise ValueError("it names another model")
     *inputs, target = (

@@ -2,7 +2,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from moapy.learners.learner import Classifier, LearnedModel, Learner, Regressor, Trained
+from moapy.learners.learned import LearnedModel, Trained
+from moapy.learners.learner import Classifier, Learner, Regressor
 from moapy.options.errors import TaskError
 from moapy.options.kinds import File, path_of
 

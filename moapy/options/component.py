@@ -63,7 +63,8 @@ class Component:
     def __init__(self, **values: Any) -> None:
         by_keyword = {option.keyword: option for option in self.options}
         for keyword in values.keys() - by_keyword.keys():
-            guess = nearest(keyword, by_keyword)
+            known = {word: option.keyword for option in self.options for word in (option.name, option.keyword)}
+            guess = known.get(nearest(keyword, known) or "")
             raise TaskError(
                 f"{type(self).__name__} has no option {keyword}" + (f". Did you mean {guess}?" * bool(guess))
             )

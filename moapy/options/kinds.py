@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from copy import copy
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast, overload
 
 from moapy.core.errors import shorten
 from moapy.options.errors import TaskError
@@ -203,6 +203,16 @@ def path_of(value: str) -> Path:
     return Path(os.path.expanduser(value))  # noqa: PTH111 - Path.expanduser fails on a name such as ~draft.arff
 
 
+class Held(Option[T]):
+    """An object from Python, which no task string can spell."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, name[0], cast(T, None), "")
+
+    def checked(self, value: Any) -> T:
+        return value
+
+
 class Part(Option[C]):
     """Another component, of the given role. `package` is where MOA looks for it, if not in the role's."""
 
@@ -219,6 +229,10 @@ class Part(Option[C]):
             return import_module("moapy.options.parser").parse_value(value, self)
         if isinstance(value, type) and issubclass(value, self.role):
             return value()
+        if hasattr(type(value), "as_part"):
+            value = value.as_part()
+        if hasattr(value, "shape") or isinstance(value, tuple):
+            raise TaskError(f"-{self.letter} ({self.name}) takes {self.allowed}; moapy.stream(X, y) makes one of data")
         if not isinstance(value, self.role):
             raise self.refusal(value)
         return value

@@ -49,16 +49,28 @@ def load_plugin(path: Path) -> None:
     if (spec := spec_from_file_location(name, path.absolute())) is None:
         raise DataError(path, None, "a plugin is a Python file, ending in .py")
     sys.modules[name] = module = module_from_spec(spec)
+    if (folder := str(path.absolute().parent)) not in sys.path:
+        sys.path.append(folder)  # for the modules beside it, and last so that none of those hides another
     try:
         exec(compile(source, path.absolute(), "exec"), vars(module))
     except Exception as error:
+        failure = failure_in_a_plugin(error) or DataError(path, getattr(error, "lineno", None), _cause(error))
         del sys.modules[name]
-        lines = [place.lineno for place in traceback.extract_tb(error.__traceback__) if place.filename == spec.origin]
-        line = lines[-1] if lines else getattr(error, "lineno", None)
-        cause = (
-            str(error) if isinstance(error, MoapyError) else f"{type(error).__name__}: {getattr(error, 'msg', error)}"
-        )
-        raise DataError(path, line, cause) from error
+        raise failure from error
+
+
+def failure_in_a_plugin(error: Exception) -> DataError | None:
+    """Return the error at the last line of a plugin that it passed through, if there is one."""
+    places = [
+        (frame.f_code.co_filename, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__", "").startswith(_PREFIX)
+    ]
+    return DataError(*places[-1], _cause(error)) if places else None
+
+
+def _cause(error: Exception) -> str:
+    return str(error) if isinstance(error, MoapyError) else f"{type(error).__name__}: {getattr(error, 'msg', error)}"
 
 
 def source_files(component: Component) -> list[Path]:

@@ -55,9 +55,10 @@ def find(word: str, role: type[C]) -> type[C]:
     """Return the component of the role whose MOA class name ends in `word`."""
     matches = find_all(word, role)
     own = [component for component in matches if component.__module__.startswith("moapy.")]
-    for component in matches:
-        if len(matches) == 1 or component.short_name(role.package) == word or own == [component]:  # no plugin hides one
-            return component
+    spelled = ([each for each in matches if each.short_name(package) == word] for package in (role.package, ""))
+    for chosen in (matches, *spelled, own):  # the last, so that no plugin hides one of moapy's
+        if len(chosen) == 1:
+            return chosen[0]
     raise TaskError(f"{word} could be {' or '.join(component.short_name() for component in matches)}")
 
 

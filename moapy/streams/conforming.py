@@ -48,8 +48,7 @@ def _indices(own: Attribute, known: Attribute) -> Floats:
             f"where the model has the {known.kind} attribute '{shorten(known.name)}', "
             f"the stream has the {own.kind} attribute '{shorten(own.name)}'"
         )
-    indices = {label: index for index, label in enumerate(known.labels)}
     for label in own.labels:
-        if label not in indices:
+        if label not in known.label_indices:
             raise MoapyError(f"the model was trained with no label '{shorten(label)}' in '{shorten(own.name)}'")
-    return np.array([*map(indices.get, own.labels), math.nan])
+    return np.array([*map(known.label_indices.get, own.labels), math.nan])

@@ -92,5 +92,5 @@ class DelayedDriver(Driver):
         super().__init__(inner.model, inner.vote_count, inner.all_measurements)
         self._delayed = delayed
 
-    def _run(self, block: Block, weights: Floats, votes: Floats, stops: Ints, measured: Floats) -> None:
+    def run_into(self, block: Block, weights: Floats, votes: Floats, stops: Ints, measured: Floats) -> None:
         self._delayed.run_block(block.inputs, block.targets, weights, votes, stops, measured)

@@ -11,11 +11,10 @@ from moapy.evaluation.classification import ClassifierEvaluator
 from moapy.evaluation.evaluator import Evaluator
 from moapy.evaluation.regression import RegressionEvaluator
 from moapy.learners.bayes.naive_bayes import NaiveBayes
-from moapy.learners.driver import Driver
+from moapy.learners.driver import NO_STOPS, Driver
 from moapy.learners.learner import Classifier, Learner, Regressor
 from moapy.options.errors import TaskError
 from moapy.options.kinds import Int, Part
-from moapy.tasks.loop import NO_STOPS
 from moapy.tasks.prequential import TestThenTrain
 
 _TIMES = tuple(f"average chunk {work} {figure}" for work in ("train", "test") for figure in ("time", "speed"))
@@ -69,9 +68,9 @@ class _Chunked(Driver):
         self._train_seconds = self._test_seconds = 0.0
         self._no_votes, self._unmeasured = np.empty((0, self.vote_count)), np.empty((0, len(inner.all_measurements)))
 
-    def _run(self, block: Block, weights: Floats, votes: Floats, stops: Ints, measured: Floats) -> None:
+    def run_into(self, block: Block, weights: Floats, votes: Floats, stops: Ints, measured: Floats) -> None:
         if not len(block):
-            self._inner._run(block, weights, votes, NO_STOPS, self._unmeasured)  # compiles
+            self._inner.run_into(block, weights, votes, NO_STOPS, self._unmeasured)  # compiles
         start, nothing = 0, np.zeros(len(block))
         for number, stop in enumerate([*stops.tolist(), len(block)]):
             while start < stop:
@@ -84,7 +83,7 @@ class _Chunked(Driver):
     def finish(self) -> None:
         began = time.perf_counter()
         for part in self._waiting:
-            self._inner._run(part, part.weights, self._no_votes, NO_STOPS, self._unmeasured)
+            self._inner.run_into(part, part.weights, self._no_votes, NO_STOPS, self._unmeasured)
         self._waiting.clear()
         self._train_seconds += time.perf_counter() - began
 
@@ -93,7 +92,7 @@ class _Chunked(Driver):
             self._timed_from, self._train_seconds, self._test_seconds = self._rows, 0.0, 0.0
         if len(votes):
             began = time.perf_counter()
-            self._inner._run(part, no_weights, votes, NO_STOPS, self._unmeasured)
+            self._inner.run_into(part, no_weights, votes, NO_STOPS, self._unmeasured)
             self._test_seconds += time.perf_counter() - began
         self._waiting.append(part)
         self._rows += len(part)

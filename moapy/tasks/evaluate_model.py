@@ -1,5 +1,7 @@
 """The tasks that only test."""
 
+from typing import Any
+
 from moapy.core.arrays import Floats, Ints
 from moapy.core.block import Block
 from moapy.core.header import Header
@@ -7,6 +9,7 @@ from moapy.core.workers import Workers
 from moapy.evaluation.listing import Listing
 from moapy.evaluation.regression import BasicRegressionPerformanceEvaluator, RegressionEvaluator
 from moapy.learners.driver import Driver
+from moapy.learners.learned import LearnedModel
 from moapy.learners.learner import Classifier, Learner, Regressor
 from moapy.options.kinds import JAVA_INT_MAX, Int, Part
 from moapy.tasks.learn_model import LearnModel, LearnModelRegression
@@ -22,6 +25,12 @@ class Testing(TestThenTrain):
     time_limit = TestThenTrain.time_limit.fixed(-1)
     memory_check_frequency = TestThenTrain.memory_check_frequency.fixed(0)
     prediction_file = Prequential.prediction_file
+
+    def __init__(self, **values: Any) -> None:
+        """It never trains, so a learner that has been fitted stands for its model."""
+        if hasattr(values.get("learner"), "_fitting") and not isinstance(values["learner"], type | LearnedModel):
+            values["learner"] = values["learner"].model_
+        super().__init__(**values)
 
     def predictions_path(self) -> str:
         return self.prediction_file

@@ -112,7 +112,7 @@ class _Folds(Driver):
         self._shares.deal(block.weights if train else np.zeros(len(block)), weights)
 
         def run_fold(i: int) -> None:
-            self._folds[i]._run(block, weights[i], votes[i], stops, measured[i])
+            self._folds[i].run_into(block, weights[i], votes[i], stops, measured[i])
 
         self._workers.for_each(run_fold, count if len(block) or len(stops) else 1)
         return votes, measured[:, :, : len(self.measurements)].sum(axis=0)

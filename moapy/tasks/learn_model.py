@@ -8,7 +8,8 @@ import numpy as np
 from moapy.core.errors import MoapyError
 from moapy.core.workers import Workers
 from moapy.evaluation.listing import Listing
-from moapy.learners.learner import Classifier, LearnedModel, Learner, Regressor, Trained
+from moapy.learners.learned import LearnedModel, Trained
+from moapy.learners.learner import Classifier, Learner, Regressor
 from moapy.learners.model_file import require_saveable
 from moapy.learners.trees.fimtdd import FIMTDD
 from moapy.options.kinds import File, Int

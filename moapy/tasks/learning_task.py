@@ -8,7 +8,8 @@ from moapy.core.header import Header
 from moapy.core.workers import Workers
 from moapy.learners.bayes.naive_bayes import NaiveBayes
 from moapy.learners.driver import Driver
-from moapy.learners.learner import DEFAULT_SEED, Classifier, LearnedModel, Learner, Regressor, Trained, require_target
+from moapy.learners.learned import LearnedModel, Trained
+from moapy.learners.learner import DEFAULT_SEED, Classifier, Learner, Regressor, require_target
 from moapy.learners.limits import require_sane_size
 from moapy.options.component import Component
 from moapy.options.kinds import Part

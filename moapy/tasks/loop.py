@@ -10,14 +10,13 @@ import numpy as np
 from moapy.core.arrays import Floats, Ints
 from moapy.core.block import Block
 from moapy.evaluation.evaluator import Scorer
-from moapy.learners.driver import Driver
+from moapy.learners.driver import NO_STOPS, Driver
 from moapy.learners.learner import period_columns
 from moapy.streams.feed import Feed
 from moapy.tasks.monitor import Monitor
 
 _FIRST_STEP_ROWS = 512
 _STEP_SECONDS = 0.05  # how long a slow learner may keep the user waiting for a pause or a stop
-NO_STOPS = np.empty(0, np.int64)
 
 Schedule = Callable[[int, int], Ints]
 """Returns the row counts, after the first argument and up to the second, at which to sample."""

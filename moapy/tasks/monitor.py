@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from moapy.core.arrays import Floats
-from moapy.learners.learner import LearnedModel
+from moapy.learners.learned import LearnedModel
 
 CURVE, WINDOW, OVERALL = "curve", "window", "overall"
 """The series of a run: the task's own curve, and the two previews, scored over the latest rows and over all."""

@@ -11,7 +11,8 @@ from moapy.core.block import Block
 from moapy.core.header import Header
 from moapy.evaluation.confusion import confusion_matrix
 from moapy.evaluation.evaluator import Scorer
-from moapy.tasks.loop import NO_STOPS, Step
+from moapy.learners.driver import NO_STOPS
+from moapy.tasks.loop import Step
 from moapy.tasks.monitor import Monitor
 
 _MOST_BEHIND = 4

@@ -7,7 +7,7 @@ from typing import Any
 
 from moapy.core.arrays import Floats
 from moapy.core.errors import MoapyError
-from moapy.learners.learner import LearnedModel
+from moapy.learners.learned import LearnedModel
 from moapy.tasks.monitor import Monitor
 from moapy.tasks.task import Result, Task, parse_task
 
@@ -27,6 +27,8 @@ def run(task: str | Task, *, threads: int | None = None, monitor: Monitor | None
     `MoapyError`. Ctrl-C raises `Interrupted`, which holds the curve so far.
     """
     task = parse_task(task) if isinstance(task, str) else task
+    if not isinstance(task, Task):
+        raise MoapyError(f"run takes a task, such as EvaluatePrequential(learner=...), not a {type(task).__name__}")
     if threads is not None and threads < 1:
         raise MoapyError(f"threads must be 1 or more, not {threads}")
     in_charge = threading.current_thread() is threading.main_thread()

@@ -1,18 +1,19 @@
 """What every task is."""
 
 from contextlib import closing
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 
 from moapy.core.errors import MoapyError
 from moapy.core.files import whole_file
-from moapy.core.workers import Workers
+from moapy.core.workers import Workers, limited_to
 from moapy.evaluation.curve import Curve
 from moapy.evaluation.listing import Listing
 from moapy.formats.text import encode
 from moapy.options.component import Component
 from moapy.options.kinds import File, Flag, Int, path_of
 from moapy.options.parser import parse
+from moapy.options.plugins import source_files
 from moapy.tasks.monitor import Monitor
 
 Result = Curve | str
@@ -39,7 +40,7 @@ class Task(Component, role="task", package="moa.tasks"):
         """Run on so many threads, by default one for each core. Their number never changes the result."""
         self.check_files()
         monitor = monitor or Monitor()
-        with closing(Workers(threads)) as workers:
+        with closing(Workers(threads)) as workers, limited_to(workers.threads):
             result = self.ready(monitor, threads).perform(monitor, workers)
         if self.result_file:
             self.save(result, path_of(self.result_file))
@@ -70,6 +71,9 @@ class Task(Component, role="task", package="moa.tasks"):
                 raise MoapyError(f"cannot write {path}: the folder {path.parent} does not exist")
             if option.output and path.is_dir():
                 raise MoapyError(f"cannot write {path}: it is a folder")
+        for (option, path), source in product(files, source_files(self)):
+            if option.output and _same_file(path, source):
+                raise MoapyError(f"{path} is both a plugin and an output of the task (-{option.letter})")
         for (first, path), (second, other) in combinations(files, 2):
             if (first.output or second.output) and _same_file(path, other):
                 uses = "two outputs" if first.output and second.output else "both an input and an output"

@@ -9,7 +9,8 @@ from PySide6.QtCore import Qt
 
 import moapy
 from moapy.experiments.store import State
-from moapy.learners.learner import Classifier, Regressor, Trained
+from moapy.learners.learned import Trained
+from moapy.learners.learner import Classifier, Regressor
 from moapy.options.registry import components
 from moapy_gui.run_table import ACCEPTED, NAME, REDUCTION
 from moapy_gui.runs import OVERALL_PANE

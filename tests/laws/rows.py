@@ -6,7 +6,8 @@ from moapy.core.block import Block
 from moapy.core.workers import Workers
 from moapy.evaluation.evaluator import Evaluator
 from moapy.evaluation.regression import RegressionEvaluator
-from moapy.learners.learner import LearnedModel, Learner, Regressor
+from moapy.learners.learned import LearnedModel
+from moapy.learners.learner import Learner, Regressor
 from tests.helpers import NO_STOPS, mixed_rows
 
 ROWS = 3000

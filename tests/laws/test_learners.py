@@ -9,7 +9,8 @@ from numpy.testing import assert_array_equal
 
 from moapy.core.block import Block
 from moapy.core.workers import Workers
-from moapy.learners.learner import Classifier, LearnedModel, Learner, Regressor, Trained
+from moapy.learners.learned import LearnedModel, Trained
+from moapy.learners.learner import Classifier, Learner, Regressor
 from moapy.learners.semisupervised.wrapper import SemiSupervisedRegressor
 from moapy.options.parser import parse
 from moapy.options.registry import components

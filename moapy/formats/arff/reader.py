@@ -44,7 +44,6 @@ class ArffReader:
             on_failure.pop_all()
         self._header_lines = self._chunks.line - 1
         self._dates = {i: DatePattern(a.date_pattern) for i, a in enumerate(self.attributes) if a.kind == "date"}
-        self._label_indices: dict[int, dict[str, int]] = {}
         self._failure: DataError | None = None
         self.block_rows = rows_in_a_block(len(self.attributes))
         self._deferred = np.empty(self.block_rows * len(self.attributes), DEFERRED_CELL)
@@ -100,11 +99,8 @@ class ArffReader:
         attribute = self.attributes[column]
         if attribute.kind == "string":
             return texts.setdefault(text, len(texts))
-        if attribute.kind == "nominal":
-            if column not in self._label_indices:
-                self._label_indices[column] = {label: index for index, label in enumerate(attribute.labels)}
-            if text in self._label_indices[column]:
-                return self._label_indices[column][text]
+        if attribute.kind == "nominal" and text in attribute.label_indices:
+            return attribute.label_indices[text]
         if text in ("?", _KEEL_MISSING):
             return math.nan
         if attribute.kind == "date":

@@ -1,7 +1,6 @@
-"""NumPy arrays and data frames (pandas, Polars, Arrow, or a dict of columns) as rows of numbers."""
+"""One column of a data frame as an attribute, and its cells as numbers."""
 
 import math
-from collections.abc import Mapping, Sequence
 from importlib import import_module
 from typing import Any
 
@@ -9,24 +8,9 @@ import numpy as np
 
 from moapy.core.arrays import Floats
 from moapy.core.errors import MoapyError, shorten
-from moapy.core.header import MAX_LABELS, Attribute, numbered
+from moapy.core.header import MAX_LABELS, Attribute
 
-
-def is_frame(data: object) -> bool:
-    return not isinstance(data, np.ndarray) and (isinstance(data, Mapping) or hasattr(data, "columns"))
-
-
-def columns_of(frame: Any) -> dict[str, Any]:
-    names = list(frame if isinstance(frame, Mapping) else getattr(frame, "column_names", frame.columns))
-    if len(set(map(str, names))) < len(names):
-        raise MoapyError("two columns have the same name")
-    return {str(name): frame[name] for name in names}
-
-
-def input_attributes(data: Any) -> tuple[Attribute, ...]:
-    if is_frame(data):
-        return tuple(attribute_for(name, column) for name, column in columns_of(data).items())
-    return tuple(map(Attribute, numbered("x", _matrix(data).shape[1])))
+_FROM_TEXT: dict[str, Any] = {"str": str, "int": int, "float": float, "bool": "True".__eq__}
 
 
 def attribute_for(name: str, column: Any, *, labelled: bool = False) -> Attribute:
@@ -40,34 +24,25 @@ def attribute_for(name: str, column: Any, *, labelled: bool = False) -> Attribut
         return Attribute(name, "date" if _is_date(cells.type) else "numeric")
     if len(labels) > MAX_LABELS:
         raise MoapyError(f"'{shorten(name)}' has more than {MAX_LABELS:,} labels")
-    return Attribute(name, "nominal", tuple(map(label_text, labels.to_pylist())))
+    values = labels.to_pylist()
+    label_type = next((kind for value in values[:1] if (kind := type(value).__name__) in _FROM_TEXT), "str")
+    return Attribute(name, "nominal", tuple(map(label_text, values)), label_type=label_type)
 
 
 def label_text(value: object) -> str:
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
 
 
-def input_rows(data: Any, attributes: Sequence[Attribute], *, known_labels_only: bool = True) -> Floats:
-    """A frame's columns are found by name. An array has each nominal value as the index of its label."""
-    if is_frame(data):
-        columns = columns_of(data)
-        if absent := [attribute.name for attribute in attributes if attribute.name not in columns]:
-            raise MoapyError(f"the data has no column '{shorten(absent[0])}'")
-        coded = [values_of(columns[each.name], each, known_labels_only=known_labels_only) for each in attributes]
-        if len(set(map(len, coded))) != 1:
-            raise MoapyError("the columns differ in length" if coded else "the data has no inputs")
-        return np.column_stack(coded)
-    rows = _matrix(data)
-    if rows.shape[1] != len(attributes):
-        raise MoapyError(f"the model has {len(attributes)} inputs, and the data has {rows.shape[1]}")
-    return rows
+def label_values(attribute: Attribute) -> Any:
+    """Return an array of the labels as they were given."""
+    return np.array(list(map(_FROM_TEXT.get(attribute.label_type, str), attribute.labels)))
 
 
-def require_indices(rows: Floats, positions: Any, counts: Any) -> None:
-    """Compiled code would take any other number for a place in an array."""
-    cells = rows[:, positions]
-    if ((cells < 0) | (cells >= counts) | (np.floor(cells) < cells)).any():
-        raise MoapyError("in an array, a nominal input must be the index of one of its labels, or NaN")
+def cell_value(cell: object, attribute: Attribute) -> float | None:
+    """Return a plain number or a known label as its number, at a hundredth of the cost of a column of one."""
+    if attribute.kind == "nominal":
+        return attribute.label_indices.get(label_text(cell)) if isinstance(cell, str | int) else None
+    return cell if isinstance(cell, float | int) and attribute.kind == "numeric" else None
 
 
 def values_of(column: Any, attribute: Attribute, *, known_labels_only: bool = True) -> Floats:
@@ -79,12 +54,13 @@ def values_of(column: Any, attribute: Attribute, *, known_labels_only: bool = Tr
             raise MoapyError(f"'{name}' must hold numbers, and it holds {cells.type}")
         if _is_date(cells.type):
             cells = cells.cast(pa.timestamp("ms"), safe=False).cast(pa.int64())
+        elif pa.types.is_duration(cells.type):
+            cells = cells.cast(pa.duration("ms"), safe=False).cast(pa.int64())
         return np.array(cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False))
     coded = cells.dictionary_encode()
-    indices = {label: index for index, label in enumerate(attribute.labels)}
     labels = [label_text(label) for label in coded.dictionary.to_pylist()]
     codes = coded.indices.cast(pa.int64()).fill_null(len(labels)).to_numpy()
-    values = np.array([*(indices.get(label, math.nan) for label in labels), math.nan])[codes]
+    values = np.array([*(attribute.label_indices.get(label, math.nan) for label in labels), math.nan])[codes]
     if known_labels_only and len(new := codes[np.isnan(values) & (codes < len(labels))]):
         raise MoapyError(
             f"'{name}' has the new label '{shorten(labels[new[0]])}'. A model needs all its labels at the start: "
@@ -117,15 +93,5 @@ def _is_date(kind: Any) -> bool:
 
 def _is_number(kind: Any) -> bool:
     types = _arrow().types
-    tests = (types.is_integer, types.is_floating, types.is_boolean, types.is_decimal, types.is_null, _is_date)
-    return any(test(kind) for test in tests)
-
-
-def _matrix(data: Any) -> Floats:
-    try:
-        rows = np.array(data.toarray() if hasattr(data, "toarray") else data, np.float64, order="C", ndmin=2)
-    except (ValueError, TypeError) as error:
-        raise MoapyError(f"an array of inputs must hold numbers; use a data frame for labels ({error})") from None
-    if rows.ndim != 2:
-        raise MoapyError(f"inputs must be rows by columns, and these have {rows.ndim} dimensions")
-    return rows
+    tests = (types.is_integer, types.is_floating, types.is_boolean, types.is_decimal, types.is_null, types.is_duration)
+    return _is_date(kind) or any(test(kind) for test in tests)

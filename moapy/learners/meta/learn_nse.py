@@ -151,7 +151,7 @@ class _ColumnForEachMember(Driver):
     def run(self, block: Block, stops: Ints, *, test: bool, train: bool) -> tuple[Floats, Floats]:
         most = len(COMMON_MEASUREMENTS) + self.model.member_count() + len(block) // self._period + 1
         votes, measured = np.empty((len(block) * test, self.vote_count)), np.empty((len(stops), most))
-        self._run(block, block.weights if train else np.zeros(len(block)), votes, stops, measured)
+        self.run_into(block, block.weights if train else np.zeros(len(block)), votes, stops, measured)
         if len(stops):
             self.measurements = COMMON_MEASUREMENTS + numbered("member weight ", self.model.member_count())
         return votes, measured[:, : len(self.measurements)]

@@ -4,17 +4,19 @@ import ctypes
 import math
 import threading
 import traceback
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from moapy.core.arrays import Floats, copy_into
-from moapy.core.errors import MoapyError
+from moapy.core.errors import MoapyError, shorten
 from moapy.core.header import Header
 from moapy.learners.model import Model
 
 _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_double, ctypes.c_double)
+_NUMBERS = (int, float, np.number, np.bool_)
 _failures = threading.local()
 
 
@@ -85,10 +87,14 @@ def model_calling(worker: Any, header: Header) -> Callback:
 def _write_votes(prediction: Any, votes: Floats, classes: int) -> None:
     if not classes:
         votes[0] = math.nan if prediction is None else prediction
-    elif prediction is None or (isinstance(prediction, int | np.integer) and 0 <= prediction < classes):
-        votes[:] = 0.0
-        votes[[] if prediction is None else int(prediction)] = 1.0
-    elif np.shape(prediction) == (classes,):
-        votes[:] = np.nan_to_num(prediction) if math.isnan(sum(prediction)) else prediction
-    else:
-        raise ValueError(f"predict_one must give a class from 0 to {classes - 1}, {classes} votes, or None")
+        return
+    if prediction is None or (isinstance(prediction, _NUMBERS) and float(prediction) in range(classes)):
+        votes.fill(0.0)
+        votes[int(prediction or 0)] = prediction is not None
+        return
+    if isinstance(prediction, Mapping) and all(label in range(classes) for label in prediction):
+        prediction = [prediction.get(label, 0.0) for label in range(classes)]
+    if np.shape(prediction) != (classes,):
+        wanted = f"a class from 0 to {classes - 1}, {classes} votes, a dict of votes, or None"
+        raise ValueError(f"predict_one must give {wanted}, not {shorten(repr(prediction))}")
+    votes[:] = np.nan_to_num(prediction) if math.isnan(sum(prediction)) else prediction

@@ -30,8 +30,14 @@ class _River(_Foreign):
     """A row is a dict by name, with labels as text and no missing values. A class is its index."""
 
     def start(self, header: Header) -> None:
-        self._estimator, self._header = self._template.clone(self.changed_parameters()), header
-        self._takes_weights = "w" in signature(self._estimator.learn_one).parameters
+        parameters = self.changed_parameters()
+        if not getattr(self._template, "nominal_attributes", True):
+            parameters["nominal_attributes"] = [each.name for each in header.inputs if each.kind == "nominal"]
+        self._estimator, self._header = self._template.clone(parameters), header
+        last = _last_step(self._estimator)
+        if header.classes > 2 and not last._multiclass:
+            raise ValueError(f"{type(last).__name__} is for two classes, and there are {header.classes}")
+        self._takes_weights = "w" in signature(last.learn_one).parameters
 
     def predict_one(self, x: Floats) -> Any:
         if not self._header.classes:
@@ -80,9 +86,7 @@ def plug_in(estimator: Any, name: str = "") -> type[PythonLearner]:
     if hasattr(estimator, "learn_one"):
         base = import_module("river.base")
         kind: type[_Foreign] = _River
-        last = estimator
-        while hasattr(last, "steps"):
-            *_, last = last.steps.values()
+        last = _last_step(estimator)
         parameters = estimator._get_params() if last is estimator else {}
         classifies, regresses = isinstance(last, base.Classifier), isinstance(last, base.Regressor)
     elif hasattr(estimator, "partial_fit"):
@@ -106,6 +110,10 @@ def plug_in(estimator: Any, name: str = "") -> type[PythonLearner]:
     learner.__qualname__ = f"_plugged_in_{name}"  # where pickle finds it, beside any import of the estimator's class
     module[learner.__qualname__] = learner
     return learner
+
+
+def _last_step(estimator: Any) -> Any:
+    return _last_step(list(estimator.steps.values())[-1]) if hasattr(estimator, "steps") else estimator
 
 
 def _fits_an_option(value: object) -> bool:

@@ -23,6 +23,8 @@ class PythonLearner(Learner):
     can_be_saved = False
 
     def __init_subclass__(cls, name: str = "", **keywords: str) -> None:
+        if "__init__" in vars(cls):
+            raise MoapyError(f"{cls.__name__} can have no __init__: write options as `rate: float = 0.1`, and a start")
         taken = {option.letter for option in (*cls.options, *vars(cls).values()) if isinstance(option, Option)}
         for keyword, kind in inspect.get_annotations(cls).items():
             if not keyword.startswith("_") and type(default := vars(cls).get(keyword)) in (bool, int, float, str):
@@ -35,16 +37,21 @@ class PythonLearner(Learner):
         own = cls.__module__.startswith("moapy.")
         super().__init_subclass__(name=name or ("" if own else f"plugins.{cls.__name__}"), **keywords)
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "values" and name in vars(self):
+            raise AttributeError("`values` holds the options of a learner: choose another name")
+        super().__setattr__(name, value)
+
     def start(self, header: Header) -> None:
         """Set up the state, as attributes of `self`, which is a copy for this one run."""
 
     def predict_one(self, x: Floats) -> Any:
         """Return a class's index, a vote for each class, or a number; or None for no prediction. Change nothing."""
-        raise NotImplementedError
+        raise NotImplementedError("it needs a method predict_one(self, x)")
 
     def learn_one(self, x: Floats, y: Any, weight: float) -> None:
         """Learn from a row. A nominal value is the index of its label, and a missing one is NaN."""
-        raise NotImplementedError
+        raise NotImplementedError("it needs a method learn_one(self, x, y, weight)")
 
     def lines(self) -> Iterable[str]:
         """Say what has been learned."""
@@ -69,7 +76,7 @@ class PythonLearner(Learner):
         return twin
 
     def describe(self, model: Any, header: Header) -> Iterator[str]:
-        return iter(model.worker.lines())
+        return iter(lines.splitlines() if isinstance(lines := model.worker.lines(), str) else lines)
 
 
 class PythonClassifier(PythonLearner, Classifier):
