@@ -6,10 +6,11 @@ from pathlib import PurePath
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QHeaderView, QLabel, QSplitter, QWidget
 
-from moapy.experiments.file_summary import AttributeSummary, FileSummary
+from moapy.experiments.for_app.file_summary import AttributeSummary, FileSummary
 from moapy.streams.files import FileStream
 from moapy_gui.jobs import Jobs
-from moapy_gui.widgets import TextTable, column, named, plain_label, row
+from moapy_gui.tables import TextTable
+from moapy_gui.widgets import column, named, plain_label, row
 
 
 class DataView(QWidget):

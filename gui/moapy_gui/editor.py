@@ -113,7 +113,7 @@ class Editor(QObject):
         if isinstance(error, MoaOnlyError):
             advice = "It will run on MOA." if left_to_moa else "Choose MOA, beside Run, to run it there."
             advice = "A spec file can leave a learner to MOA." if self.draft.for_experiment else advice
-            self.say(f"{str(error).partition('. To run')[0]}. {advice}", error=not left_to_moa)
+            self.say(f"{error.fact}. {advice}", error=not left_to_moa)
         else:
             self.say(str(error or ""))
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QLabel, QMenu, QProgressBar, QPushButton, QSpinBox, QStackedWidget, QWidget
 
 from moapy.core.errors import MoapyError
-from moapy.experiments.examples import starting_spec
+from moapy.experiments.for_app.examples import starting_spec
 from moapy.experiments.spec import LAST, MEAN, Spec
 from moapy.experiments.spec_file import spec_text, sweep_names
 from moapy_gui.editor import Editor

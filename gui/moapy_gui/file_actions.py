@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from moapy.bridge.curves import is_header
 from moapy.core.errors import explain
-from moapy.experiments.exports import FORMATS, Shown
+from moapy.experiments.for_app.exports import FORMATS, Shown
 from moapy.experiments.grid import Grid
 from moapy.experiments.store import CURVE_FILE
 from moapy.streams.files import STREAMS_BY_SUFFIX, FileStream, stream_for

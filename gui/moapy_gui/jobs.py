@@ -30,7 +30,7 @@ class Job(QProcess):
         self.readyReadStandardOutput.connect(self._read)
         self.finished.connect(self._conclude)
         self.started.connect(self._give_way_to_the_window)
-        self.start(sys.executable, ["-P", "-m", "moapy.experiments.worker"])
+        self.start(sys.executable, ["-P", "-m", "moapy.experiments.for_app.worker"])
 
     def _give_way_to_the_window(self) -> None:
         with suppress(psutil.Error):

@@ -7,7 +7,8 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QTabWidget, QWidget
 
 from moapy.experiments.reports.document import PICTURE_DPI
-from moapy_gui.widgets import A_TURN_LATER, TextTable, column, holding, plain_label
+from moapy_gui.tables import TextTable
+from moapy_gui.widgets import A_TURN_LATER, column, holding, plain_label
 
 _SCREEN_DPI = 135  # the largest that a figure is shown
 _MOST_ROWS = 25

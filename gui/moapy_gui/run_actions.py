@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QFileDialog
 
 from moapy.bridge.jar import Moa, MoaFailure, NoJar
-from moapy.experiments.examples import Example, family_of
+from moapy.experiments.for_app.examples import Example, family_of
 from moapy.experiments.grid import Grid
 from moapy.experiments.semi_supervised import comparison
 from moapy.experiments.store import CURVE_FILE, MOA, MOAPY

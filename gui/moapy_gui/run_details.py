@@ -7,11 +7,12 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from moapy.evaluation.confusion import MOST_CLASSES
-from moapy.experiments.keeper import CONFUSION, MODEL
+from moapy.experiments.for_app.keeper import CONFUSION, MODEL
 from moapy.experiments.store import MOAPY, Store
 from moapy.tasks.monitor import CURVE
 from moapy_gui.runs import Run
-from moapy_gui.widgets import TextTable, column, plain_label
+from moapy_gui.tables import TextTable
+from moapy_gui.widgets import column, plain_label
 
 _MOST_MODEL_CHARACTERS = 400_000
 

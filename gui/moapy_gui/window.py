@@ -7,7 +7,7 @@ from PySide6.QtCore import QByteArray, QSettings, QSignalBlocker, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QPushButton, QSplitter, QStackedWidget, QTabBar, QTabWidget
 
-from moapy.experiments.examples import examples, starting_spec, starting_tasks
+from moapy.experiments.for_app.examples import examples, starting_spec, starting_tasks
 from moapy.experiments.grid import Grid
 from moapy.experiments.store import Store, default_store
 from moapy.tasks.evaluation_task import EvaluationTask

@@ -45,7 +45,7 @@ class Kernel:
 
 
 class Primitive(Kernel):
-    """An operation that Python cannot spell. `moapy.core.jit.primitives` emits its code, under the same name."""
+    """An operation that Python cannot spell. `moapy.core.jit` emits its code, under the same name."""
 
     @cached_property
     def _numba_type_(self) -> Any:

@@ -12,6 +12,7 @@ from moapy.experiments.store import MOAPY
 from moapy.learners.learner import Classifier, Regressor
 from moapy.options.kinds import Text
 from moapy.tasks.evaluation_task import EvaluationTask
+from moapy.tasks.task import Task
 
 LAST, MEAN = "last", "mean"
 HIGHER, LOWER = "higher", "lower"
@@ -25,6 +26,12 @@ class MoaLearner(Classifier, Regressor):
 
     def canonical(self, package: str = "") -> str:
         return self.text
+
+
+def with_a_curve(task: Task) -> EvaluationTask:
+    if not isinstance(task, EvaluationTask):
+        raise MoapyError(f"an experiment needs a task that makes a curve, and {task.short_name()} makes none")
+    return task
 
 
 class Cell(NamedTuple):
@@ -52,12 +59,10 @@ class Spec:
         if len(cells) * len(self.seeds) > MOST_RUNS:
             raise MoapyError(f"the lists and the seeds make more than {MOST_RUNS:,} runs")
         for task, choices in cells.items():
-            if not isinstance(task, EvaluationTask):
-                raise MoapyError(f"an experiment needs a task that makes a curve, and {task.short_name()} makes none")
             for option, _ in task.files():
                 if option.output:
                     raise MoapyError(f"every run would write to the same file: leave out -{option.letter}")
-            tasks[task] = choices
+            tasks[with_a_curve(task)] = choices
         return tasks
 
     def cells(self) -> list[Cell]:

@@ -12,14 +12,13 @@ import tomli_w
 
 from moapy.core.errors import DataError, MoapyError, shorten
 from moapy.experiments.grid import MOST_RUNS, Grid, OptionPath, option_at, option_name, value_at
-from moapy.experiments.spec import HIGHER, LAST, LOWER, MEAN, MoaLearner, Spec
+from moapy.experiments.spec import HIGHER, LAST, LOWER, MEAN, MoaLearner, Spec, with_a_curve
 from moapy.experiments.store import MOA, MOAPY
 from moapy.options.component import Component
 from moapy.options.errors import MoaOnlyError, TaskError, nearest
 from moapy.options.kinds import JAVA_INT_MAX, Flag, Option, path_of
 from moapy.options.parser import parse_value
 from moapy.streams.files import STREAMS_BY_SUFFIX, stream_for
-from moapy.tasks.evaluation_task import EvaluationTask
 from moapy.tasks.task import parse_task
 
 _LISTS: dict[str, OptionPath] = {"learners": ("learner",), "streams": ("stream",)}
@@ -56,9 +55,7 @@ def parse_spec(text: str, folder: Path) -> Spec:
             raise MoapyError(f"a spec has no key '{shorten(key)}'. {advice}")
     chosen = {key: _one_of(key, given.get(key, allowed[0]), allowed) for key, allowed in _CHOICES.items()}
     with _under("task"):
-        task = _located(parse_task(_text(given.get("task", "EvaluatePrequential"))), folder)
-        if not isinstance(task, EvaluationTask):
-            raise MoapyError(f"an experiment needs a task that makes a curve, and {task.short_name()} makes none")
+        task = _located(with_a_curve(parse_task(_text(given.get("task", "EvaluatePrequential")))), folder)
     grid, names = Grid(task), dict[str, str]()
     for key, path in _LISTS.items():
         if key in given:
@@ -126,7 +123,7 @@ def _under(key: str) -> Iterator[None]:
         yield
     except MoaOnlyError as error:
         advice = 'Only a learner may be left to MOA, in learners, with engine = "moa"'
-        raise MoapyError(f"{key}: {str(error).partition('. To run')[0]}. {advice}") from None
+        raise MoapyError(f"{key}: {error.fact}. {advice}") from None
     except MoapyError as error:
         raise MoapyError(f"{key}: {error}") from None
 

@@ -33,6 +33,13 @@ class TaskError(MoapyError):
 class MoaOnlyError(TaskError):
     """A task that names something which MOA has and moapy lacks."""
 
+    @property
+    def fact(self) -> str:
+        return f"MOA has {self.args[0]}, but moapy does not"
+
+    def __str__(self) -> str:
+        return f'{self.fact}. To run the task on MOA: moapy run --engine moa "TASK"'
+
 
 def nearest(word: str, names: Iterable[str]) -> str | None:
     by_lower_case = {name.lower(): name for name in names}

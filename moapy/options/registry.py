@@ -72,9 +72,7 @@ def find_all(word: str, role: type[C]) -> list[type[C]]:
         raise TaskError(f"{word} is {DECLARED[others[0]].described_role()}, and {role.described_role()} belongs here")
     moa_classes = Path(__file__).with_name("moa_classes.txt").read_text(encoding="ascii").split()
     if _ending_in(word, moa_classes) or word.startswith("weka."):
-        raise MoaOnlyError(
-            f'MOA has {shorten(word)}, but moapy does not. To run the task on MOA: moapy run --engine moa "TASK"'
-        )
+        raise MoaOnlyError(shorten(word))
     by_last_name = {name.rpartition(".")[2]: component.short_name() for name, component in candidates.items()}
     guess = nearest(word.rpartition(".")[2], by_last_name)
     advice = f"Did you mean {by_last_name[guess]}?" if guess else "`moapy list` shows them all."

@@ -1,7 +1,7 @@
 import numpy as np
 
 import moapy
-from moapy_gui.run_table import ALARMS, FOUND
+from moapy_gui.run_list import ALARMS, FOUND
 from moapy_gui.runs import OVERALL_PANE, WINDOW_PANE
 from moapy_gui.theme import run_colour
 from tests.gui.test_jobs import export

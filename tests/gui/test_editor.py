@@ -123,7 +123,7 @@ def test_a_plugin_has_its_panel_and_runs(user, monkeypatch):
     monkeypatch.setenv("MOAPY_PLUGINS", "")
     monkeypatch.setattr("moapy.options.component.DECLARED", declared := dict(DECLARED))
     monkeypatch.setattr("moapy.options.registry.DECLARED", declared)
-    Path("last.py").write_text(LAST)
+    Path("last.py").write_text(LAST.replace("self.last = y", "self.last = y; print(y)"))
     add_plugins([Path("last.py")])
     user.paste("EvaluatePrequentialCV -i 5")
     user.paste("EvaluatePrequential -l Last -i 200")

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 
 import moapy
 from moapy.experiments.spec_file import read_spec
-from moapy_gui.widgets import TextTable
+from moapy_gui.tables import TextTable
 from tests.helpers import ACCURACY
 
 KAPPA = "Kappa Statistic (percent)"

@@ -12,7 +12,7 @@ from moapy.experiments.store import State
 from moapy.learners.learned import Trained
 from moapy.learners.learner import Classifier, Regressor
 from moapy.options.registry import components
-from moapy_gui.run_table import ACCEPTED, NAME, REDUCTION
+from moapy_gui.run_list import ACCEPTED, NAME, REDUCTION
 from moapy_gui.runs import OVERALL_PANE
 from moapy_gui.theme import run_colour
 from tests.helpers import ACCURACY, arff_text

@@ -9,7 +9,7 @@ import pytest
 
 import moapy
 from moapy.experiments.store import State, Store
-from moapy_gui.run_table import FIRST_ACTION, SECOND_ACTION
+from moapy_gui.run_list import FIRST_ACTION, SECOND_ACTION
 from tests.helpers import ACCURACY
 
 SMALL = "EvaluatePrequential -l trees.HoeffdingTree -i 2000 -f 1000"

@@ -13,7 +13,7 @@ from moapy.bridge.curves import CurveLines, read_curves
 from moapy.bridge.jar import Moa
 from moapy.core.errors import USER_ERRORS, DataError, explain
 from moapy.core.notices import compile_notices
-from moapy.experiments.keeper import SAVE_SECONDS, Keeper
+from moapy.experiments.for_app.keeper import SAVE_SECONDS, Keeper
 from moapy.experiments.store import CURVE_FILE, MOA, Record, State, Store
 from moapy.formats.text import decode
 from moapy.options.errors import TaskError

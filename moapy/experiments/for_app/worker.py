@@ -18,10 +18,10 @@ from typing import Any
 import psutil
 
 from moapy.core.errors import USER_ERRORS, explain
-from moapy.experiments.engines import carry_out
-from moapy.experiments.examples import examples
-from moapy.experiments.exports import Shown, export
-from moapy.experiments.file_summary import summarise
+from moapy.experiments.for_app.engines import carry_out
+from moapy.experiments.for_app.examples import examples
+from moapy.experiments.for_app.exports import Shown, export
+from moapy.experiments.for_app.file_summary import summarise
 from moapy.experiments.memory import fail_before_the_machine_does
 from moapy.experiments.store import MOAPY, opened_store
 from moapy.options.parser import parse
@@ -59,13 +59,13 @@ def _export(abandoned: threading.Event, store: str, runs: list[Any], path: str, 
 
 
 def _experiment(abandoned: threading.Event, **details: Any) -> object:
-    view = import_module("moapy.experiments.app_jobs").experiment_view
+    view = import_module("moapy.experiments.for_app.experiment_view").experiment_view
     return view(abandoned.is_set, lambda news: _say({"news": news}), **details)
 
 
 def _say(message: object) -> None:
     with suppress(OSError):
-        print(json.dumps(message), flush=True)
+        print(json.dumps(message), file=sys.__stdout__, flush=True)
 
 
 _JOBS: dict[str, Callable[..., object]] = {
@@ -84,6 +84,7 @@ def _notice_end_of_input(pipe: int, abandoned: threading.Event) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C in the window's terminal ends the window, and so the job
+    sys.stdout = sys.stderr  # what a plugin prints is no message
     import_module("moapy.core.jit.structs")
     if not (line := sys.stdin.buffer.readline()):
         return
