@@ -9,6 +9,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import moapy
+from moapy.bridge.comparison import compare_curves
 from moapy.core.block import Block
 from moapy.core.header import Attribute
 from moapy.core.java_random import JavaRandom
@@ -177,3 +178,15 @@ def test_a_forest_of_thousands_takes_many_rows_at_a_step():
 def test_what_cannot_run_is_refused_by_name(text, message):
     with pytest.raises(moapy.TaskError, match=message):
         parse(text, Learner)
+
+
+@pytest.mark.parametrize("learner", ["AdaptiveRandomForest -s 4", "StreamingRandomPatches -s 3"])
+def test_many_labels_take_little_memory_and_change_no_result(learner, monkeypatch):
+    many = "RandomTreeGenerator -o 1 -u 1 -v 1000 -d 2 -l 1"
+    stream = f"ConceptDriftRealStream -s ({many}) -d STAGGERGenerator -p 7000 -w 4000"
+    task = f"EvaluatePrequential -l ({learner}) -s ({stream}) -i 9000 -f 3000"
+    paged = moapy.run(task)
+    monkeypatch.setattr("moapy.learners.observers.nominal.MOST_LABELS_UNPAGED", 1000)
+    plain = moapy.run(task)
+    assert compare_curves(paged, plain).verdict == "equal"
+    assert paged["model serialized size (bytes)"].max() < plain["model serialized size (bytes)"].max() / 3

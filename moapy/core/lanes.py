@@ -79,6 +79,11 @@ def sqrt(lanes: Lanes) -> Lanes:
 
 
 @primitive
+def first_lane(lanes: Lanes) -> float:
+    raise NotImplementedError
+
+
+@primitive
 def lane_sum(lanes: Lanes) -> float:
     raise NotImplementedError
 

@@ -176,6 +176,11 @@ def _reduction(instruction: str) -> Callable[..., Any]:
 
 
 @emits
+def first_lane(_: Any, lanes: Any) -> Any:
+    return types.float64(LANES), lambda context, builder, sig, args: builder.extract_element(args[0], _INDEX(0))
+
+
+@emits
 def lane_sum(_: Any, lanes: Any) -> Any:
     return types.float64(LANES), _reduction("fadd")
 

@@ -48,13 +48,13 @@ class Observations(Compiled):
     @outlined
     def make_room(self) -> None:
         """Size the slots for any choice of inputs."""
-        nominals = labels = most_labels = 0
+        nominals = cells = most_cells = 0
         for count in self.label_counts:
             if count != NO_LABELS:
-                nominals, labels, most_labels = nominals + 1, labels + count, max(most_labels, count)
+                own = self.nominal.table_size(count)
+                nominals, cells, most_cells = nominals + 1, cells + own, max(most_cells, own)
         self.numeric.row.make_room(min(len(self.label_counts) - nominals, self.inputs_a_slot))
-        nominals = min(nominals, self.inputs_a_slot)
-        self.nominal.make_room(nominals, min(labels, nominals * most_labels))
+        self.nominal.slot_cells = min(cells, self.inputs_a_slot * most_cells)
         self.has_room = True
 
     def choose_inputs(self, slot: int) -> None:
@@ -82,8 +82,11 @@ class Observations(Compiled):
         self.numeric.row.watch(layout[1 : 1 + layout[0]])
         self.nominal.watch(layout[1 + layout[0] :], self.label_counts)
 
-    def slot_size(self) -> int:
-        return self.numeric.slot_size() + self.nominal.slot_size()
+    def release(self, slot: int) -> None:
+        self.nominal.release(slot)
+
+    def size(self, slots: int) -> int:
+        return slots * self.numeric.slot_size() + self.nominal.size(slots)
 
     def look_at(self, slot: int, x: Floats) -> None:
         """The slot is negative for a leaf that has none."""

@@ -68,6 +68,7 @@ class Leaves(Compiled):
         node = self.nodes[index]
         self.relabel(index, state)
         if node.slot != NO_SLOT:
+            self.seen.release(node.slot)
             self.free_slots[self.free_count] = node.slot
             self.free_count += 1
         node.slot, node.majority_hits, node.bayes_hits = NO_SLOT, 0.0, 0.0
@@ -97,7 +98,8 @@ class Leaves(Compiled):
         return _NODE_BYTES + self.class_weights.shape[1] * 8
 
     def observations_size(self) -> int:
-        return (self.slots - self.free_count) * (self.seen.slot_size() + self.ignored_inputs.shape[1])
+        slots = self.slots - self.free_count
+        return self.seen.size(slots) + slots * self.ignored_inputs.shape[1]
 
     def size(self) -> int:
         return int(total(self.in_state)) * self.node_size() + self.observations_size()
