@@ -112,3 +112,9 @@ def test_processes_that_compile_at_once_and_a_damaged_cache_give_the_right_resul
     for path in sorted(Path("cache").iterdir())[::3]:
         path.write_bytes(path.read_bytes()[:-40] + bytes(20))
     assert accuracies(1) == [expected]
+
+
+def test_a_tree_reads_no_input_of_a_stream_that_has_none(moapy_command):
+    task = "EvaluatePrequential -l HoeffdingTree -s (RandomTreeGenerator -o 0 -u 0 -d 0) -i 500 -S"
+    done = moapy_command("run", task, NUMBA_BOUNDSCHECK="1")
+    assert (done.returncode, done.stderr) == (0, "")

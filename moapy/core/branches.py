@@ -75,8 +75,8 @@ class Branches(Compiled):
         """Take up to BATCH rows from the root as far as they go, a level at a time so that their steps overlap."""
         rows, nodes, count = self.moving_rows, self.moving_nodes, len(inputs)
         for row in range(count):
-            rows[row], nodes[row] = row, 0
-        while count:
+            rows[row], nodes[row], reached[row] = row, 0, 0
+        while count and not self.is_leaf(0):  # a step reads an input even at a leaf, and there may be none
             for _ in range(_LEVELS_AT_ONCE):
                 for i in range(count):
                     nodes[i] = self.step(nodes[i], inputs[rows[i]])

@@ -161,7 +161,7 @@ class Component:
 
 
 def _as_one_word(text: str) -> str:
-    if re.fullmatch(r"[^\s()'\"<>|&;#\\-][^\s()]*|-[\d.][^\s()]*", text):
+    if re.fullmatch(r"[^\s()'\"<>|&;#\\‐‑–—−-][^\s()]*|-[\d.][^\s()]*", text):
         return text
     depths = list(accumulate(((c == "(") - (c == ")") for c in text), initial=0))
     if min(depths) == depths[-1] == 0:

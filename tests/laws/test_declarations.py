@@ -20,7 +20,14 @@ def other_values(option):
         case Choice():
             return option.labels
         case File():
-            return ["a.arff", r"C:\my data (old)\it's.arff", "odd) name.arff", "-dash.arff", "a;b#c>d.arff"]
+            return [
+                "a.arff",
+                r"C:\my data (old)\it's.arff",
+                "odd) name.arff",
+                "-dash.arff",
+                "–dash.arff",
+                "a;b#c>d.arff",
+            ]
         case Text():
             return ["d/M/yyyy H:mm"]
         case ListOf():
