@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import app, experiments, wide
+from benchmarks import app, experiments, from_python, growth, wide
 from benchmarks.cases import CASES, RBF
 from benchmarks.drift_cases import DRIFT_CASES
 from benchmarks.ensemble_cases import ENSEMBLE_CASES
@@ -120,11 +120,17 @@ def main():
         if options.only in "start-up":
             start_up(moa, Path(folder), options.repeats)
         if options.only in "wide":
-            table("other inputs", "moapy, s", "MOA, s", "without start-up")
+            table("seconds", "command", "Python", "app", "MOA", "to MOA, without start-up")
             for cells in wide.lines(moa, Path(folder), options.repeats):
                 line(*cells)
-            table("one row a call from Python", "moapy", "River", "to River")
-            line("HoeffdingTree: predict, and then train", *wide.one_row_a_call())
+        if options.only in "python":
+            table("HoeffdingTree, µs a row", "moapy", "River", "to River")
+            for cells in from_python.lines(options.repeats):
+                line(*cells)
+        if options.only in "growth":
+            table("ten times the rows", "rows", "ns a row", "at 10x", "MB", "at 10x")
+            for cells in growth.lines(Path(folder), options.repeats):
+                line(*cells)
         if options.only in "experiments":
             table("experiments", "")
             for cells in experiments.lines(Path(folder), options.repeats):

@@ -1,34 +1,24 @@
-"""Shapes of input that nothing was tuned to, and the other ways in and out."""
+"""Shapes of input that nothing was tuned to, through the command line, Python and the app."""
 
 import gzip
+import shutil
 import sys
 
 import numpy as np
 
+from benchmarks.app import in_app
 from benchmarks.cases import RBF, TREE
 from benchmarks.processes import MOAPY, best_of, usage
+from moapy.tasks.task import parse_task
 
-LEARNERS = ("functions.Perceptron", "bayes.NaiveBayes", "trees.HoeffdingTree")
 FILE = "ArffFileStream -f ({file})"
-ONE_ROW_A_CALL = """
-import time, numpy as np
-X = np.random.default_rng(0).random((20_000, 10))
-y = (X[:, 0] > X[:, 1]).astype(int)
-{start}
+IN_PYTHON = """
+import sys, time, moapy
+moapy.run(sys.argv[1])
 began = time.perf_counter()
-for x, label in zip(X, y.tolist()):
-    {step}
+moapy.run(sys.argv[2])
 print(time.perf_counter() - began)
 """
-IN_MOAPY = {
-    "start": "import moapy; tree = moapy.HoeffdingTree().partial_fit(X[0], 0, [0, 1]).partial_fit(X[1], 1)\n"
-    "tree.predict(X[0])",
-    "step": "tree.predict(x); tree.partial_fit(x, label)",
-}
-IN_RIVER = {
-    "start": "import river.tree; tree = river.tree.HoeffdingTreeClassifier(); X = map(dict, map(enumerate, X))",
-    "step": "tree.predict_one(x); tree.learn_one(x, label)",
-}
 
 
 def write_arff(path, attributes, lines):
@@ -57,52 +47,67 @@ def generated(path, rows):
 
 
 def as_gzip(path):
-    path.with_suffix(".arff.gz").write_bytes(gzip.compress(path.read_bytes(), 6))
+    with path.open("rb") as plain, gzip.open(f"{path}.gz", "wb", 3) as packed:
+        shutil.copyfileobj(plain, packed)
     return f"ArffFileStream -f ({path}.gz)"
 
 
 def as_csv(path):
-    rows = path.read_text().partition("@data\n")[2].lstrip()
-    path.with_suffix(".csv").write_text(",".join(f"c{i}" for i in range(11)) + f"\n{rows}")
+    """Line by line, since a child's peak memory starts from its parent's."""
+    with path.open() as arff, path.with_suffix(".csv").open("w") as csv:
+        csv.write(",".join(f"c{i}" for i in range(11)) + "\n")
+        csv.writelines(line for line in arff if line[0] not in "@\n")
     return f"CsvFileStream -f ({path.with_suffix('.csv')})"
 
 
+def as_parquet(path):
+    as_csv(path)
+    convert = "import sys, pyarrow.csv as c, pyarrow.parquet as p; p.write_table(c.read_csv(sys.argv[1]), sys.argv[2])"
+    usage([sys.executable, "-c", convert, path.with_suffix(".csv"), path.with_suffix(".parquet")])
+    return f"ParquetFileStream -f ({path.with_suffix('.parquet')})"
+
+
 def cases():
-    """Yield the name, the options, the rows, what writes any file, and what makes moapy's own form of that."""
-    for learner in LEARNERS:
-        name, start = learner.rpartition(".")[2], f"-l {learner} -s"
-        yield f"1,000 attributes: {name}", f"{start} ({RBF} -a 1000)", 60_000, None, None
-        yield f"100 classes: {name}", f"{start} ({RBF} -c 100 -n 200)", 200_000, None, None
-        yield f"3,000 labels: {name}", f"{start} ({FILE})", 100_000 if "Tree" in name else 1_000_000, many_labels, None
-        yield f"sparse, 50,000 attributes: {name}", f"{start} ({FILE})", 500, sparse, None
-    yield "sparse, 50,000 attributes: SGD", f"-l functions.SGD -s ({FILE})", 2000, sparse, None
-    yield "`-f 1`", "-l trees.HoeffdingTree -f 1", 30_000, None, None
-    yield "`-o`", "-l trees.HoeffdingTree -o ({file}.out)", 2_000_000, None, None
-    yield "gzip, against MOA on the plain file", f"-s ({FILE})", 1_000_000, generated, as_gzip
-    yield "CSV, against MOA on ARFF", f"-s ({FILE})", 1_000_000, generated, as_csv
+    """Yield the name, the task, the rows, what writes any file, and what makes moapy's own form of that."""
+    wide, many_classes, on_file = f"-s ({RBF} -a 1000)", f"-s ({RBF} -c 100 -n 200)", f"-s ({FILE})"
+    for name, slowness in {
+        "Perceptron": 1,
+        "NaiveBayes": 2,
+        "HoeffdingTree": 4,
+        "AdaptiveRandomForest -s 10": 300,
+    }.items():
+        task = f"EvaluatePrequential -l ({name})"
+        yield f"1,000 attributes: {name}", f"{task} {wide}", 300_000 // slowness, None, None
+        yield f"100 classes: {name}", f"{task} {many_classes}", 1_000_000 // slowness, None, None
+        yield f"3,000 labels: {name}", f"{task} {on_file}", 2_000_000 // slowness**2 + 500, many_labels, None
+        if slowness < 10:
+            yield f"sparse, 50,000 attributes: {name}", f"{task} {on_file}", 2000 // slowness, sparse, None
+    task = "EvaluatePrequential -l HoeffdingTree"
+    yield "`-f 1`", f"{task} -f 1", 50_000, None, None
+    yield "`-o`", f"{task} -o ({{file}}.out)", 2_000_000, None, None
+    for name, convert in {"gzip": as_gzip, "CSV": as_csv, "Parquet": as_parquet}.items():
+        yield f"{name}, against MOA on plain ARFF", f"EvaluatePrequential {on_file}", 2_000_000, generated, convert
+    yield "chunks of 10 rows", "EvaluateInterleavedChunks -c 10", 2_000_000, None, None
+    yield "a held-out test of 10 rows every 10", "EvaluatePeriodicHeldOutTest -f 10 -n 10", 100_000, None, None
 
 
 def lines(moa, folder, repeats, only=""):
-    """Start-up is the time of the same task on ten rows, in a file of ten."""
+    """Start-up is the time of the same task on 20 rows, in a file of 20."""
 
-    def commands(options, rows, write, convert):
+    def tasks(task, rows, write, convert):
         file = folder / f"wide{rows}.arff"
         if write:
             write(file, rows)
-        theirs = f"EvaluatePrequential {options.format(file=file)} -i {rows}"
-        ours = theirs.replace(FILE.format(file=file), convert(file)) if convert else theirs
-        return [*MOAPY, "run", ours], moa.command(theirs)
+        theirs = f"{task.format(file=file)} -i {rows}"
+        return theirs.replace(FILE.format(file=file), convert(file)) if convert else theirs, str(parse_task(theirs))
 
-    for name, options, rows, write, convert in cases():
+    for name, task, rows, write, convert in cases():
         if only in name:
-            pairs = [command for length in (10, rows) for command in commands(options, length, write, convert)]
-            usage(pairs[0])
-            tiny, moa_tiny, whole, moa_whole = (used.seconds for used in best_of(repeats, pairs))
-            yield name, f"{whole:.2f}", f"{moa_whole:.2f}", f"{(moa_whole - moa_tiny) / max(whole - tiny, 0.01):.1f}x"
-
-
-def one_row_a_call():
-    ours, river = (
-        float(usage([sys.executable, "-c", ONE_ROW_A_CALL.format(**side)]).output) for side in (IN_MOAPY, IN_RIVER)
-    )
-    return f"{ours * 50:.1f} µs", f"{river * 50:.1f} µs", f"{river / ours:.1f}x"
+            (tiny, moa_tiny), (whole, moa_whole) = (tasks(task, length, write, convert) for length in (20, rows))
+            commands = [[*MOAPY, "run", tiny], moa.command(moa_tiny), [*MOAPY, "run", whole], moa.command(moa_whole)]
+            usage(commands[0])
+            start, moa_start, ours, theirs = (used.seconds for used in best_of(repeats, commands))
+            in_python = float(usage([sys.executable, "-c", IN_PYTHON, tiny, whole]).output)
+            in_window = min(in_app("run", whole) for _ in range(2))
+            seconds = (f"{each:.2f}" for each in (ours, in_python, in_window, theirs))
+            yield name, *seconds, f"{(theirs - moa_start) / max(ours - start, 0.02):.1f}x"

@@ -1,13 +1,13 @@
 """The `moapy` command. Each subcommand imports what it needs when it runs, to start quickly."""
 
 import argparse
-import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from moapy.core.collector import collect_seldom
 from moapy.core.errors import USER_ERRORS, explain
 from moapy.core.version import __version__
 from moapy.options.errors import TaskError
@@ -91,7 +91,7 @@ def _count(text: str) -> int:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # moapy needs no BLAS, whose threads slow NumPy's import
-    gc.set_threshold(100_000)  # importing makes many objects and no garbage
+    collect_seldom()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows takes few characters
     parser = _parser()

@@ -107,6 +107,15 @@ def broadcast(instance: "Compiled", method: str, argument: Any) -> None:
     raise NotImplementedError
 
 
+def for_arguments_like(method: Any, *samples: Any) -> Callable[..., Any]:
+    """Return a method that does not look at the types of its arguments, which halves the cost of a call.
+
+    The caller must see to it that they are those of the samples.
+    """
+    entries = import_module("moapy.core.jit.entries")
+    return MethodType(entries.machine_code(method.__func__, method.__self__, *samples), method.__self__)
+
+
 class _FreezeAfterInit(type):
     def __call__(cls, *arguments: Any, **keywords: Any) -> Any:
         draft = super().__call__(*arguments, **keywords)

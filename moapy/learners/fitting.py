@@ -1,12 +1,16 @@
 """A model at work on arrays and data frames."""
 
-from functools import cached_property
+from functools import cached_property, partial
+from operator import itemgetter
+from struct import Struct
+from struct import error as StructError
 from typing import Any
 
 import numpy as np
 
-from moapy.core.arrays import Floats
+from moapy.core.arrays import Floats, first_largest, total
 from moapy.core.block import Block
+from moapy.core.compiled import for_arguments_like, kernel
 from moapy.core.errors import MoapyError
 from moapy.core.header import Attribute, Header
 from moapy.core.workers import Workers
@@ -44,21 +48,30 @@ class Fitting:
         self.classes = label_values(header.target)
         self._by_class = {label: float(index) for index, label in enumerate(self.classes.tolist())}
         self._label_counts, self._has_labels = header.label_counts(), bool(len(header.positions("nominal")))
-        self._row_shape, self._row_votes = (len(header.inputs),), np.zeros(header.vote_count)
-        self._train_row, self._predict_row = learned.model.train, learned.model.predict
+        self._row, self._row_votes = np.zeros(len(header.inputs)), np.zeros(header.vote_count)
+        self._row_shape = self._row.shape
+        self._all_numeric = len(header.positions("numeric")) == len(header.inputs) > 1
+        self._pack = partial(Struct(f"{len(header.inputs)}d").pack_into, self._row.data, 0)
+        self._cells_of = itemgetter(*[attribute.name for attribute in header.inputs] or [""])
+        self._class_list = list(self.classes)
 
     def train(self, X: Any, y: Any, weights: Any) -> None:
         target = None if not isinstance(y, _SCALARS) else self._by_class.get(y) if self._by_class else y
-        if weights is None and target is not None and not isinstance(target, str) and self._is_ready_row(X):
-            self._train_row(X, float(target), 1.0)
+        if (
+            weights is None
+            and target is not None
+            and not isinstance(target, str)
+            and (x := self._one_row(X)) is not None
+        ):
+            self._train_row(x, float(target), 1.0)
             return
         inputs = self._inputs(X, known_labels_only=True)
         self._run(Block(inputs, self._targets(y, len(inputs)), row_weights(weights, len(inputs))), train=True)
 
     def predict(self, X: Any) -> Any:
-        if self._is_ready_row(X):
-            self._predict_row(X, self._row_votes)
-            return self.classes[self._row_votes.argmax()] if self._by_class else self._row_votes[0]
+        if (x := self._one_row(X)) is not None:
+            chosen = self._predict_row(x, self._row_votes)
+            return self._class_list[chosen] if self._by_class else self._row_votes[0]
         votes = self._votes(X)
         predicted = self.classes[votes.argmax(axis=1)] if self._by_class else votes[:, 0]
         return predicted[0] if is_one_row(X) else predicted
@@ -66,11 +79,12 @@ class Fitting:
     def chances(self, X: Any) -> Floats:
         if not self._by_class:
             raise MoapyError("a regressor gives no probabilities")
-        votes = self._votes(X)
-        best = votes == votes.max(axis=1, keepdims=True)
-        shares = np.where((votes > 0.0).any(axis=1, keepdims=True), votes.clip(0.0, 1e300), best)
-        shares /= shares.sum(axis=1, keepdims=True)
-        return shares[0] if is_one_row(X) else shares
+        if (x := self._one_row(X)) is not None:
+            self._predict_row(x, votes := np.empty(len(self._row_votes)))
+        else:
+            votes = self._votes(X)[0 if is_one_row(X) else slice(None)]
+        _turn_into_shares(votes.reshape(-1, len(self._row_votes)))
+        return votes
 
     def score(self, X: Any, y: Any) -> float:
         votes = self._votes(X)
@@ -84,6 +98,14 @@ class Fitting:
         return Fitting, (self.learned,)
 
     @cached_property
+    def _train_row(self) -> Any:
+        return for_arguments_like(self.learned.model.train, self._row, 0.0, 1.0)
+
+    @cached_property
+    def _predict_row(self) -> Any:
+        return for_arguments_like(self.learned.model.choose, self._row, self._row_votes)
+
+    @cached_property
     def _alone(self) -> Driver:
         return self.learned.learner.driver_of(self.learned.model, self.learned.header, Workers(1))
 
@@ -91,17 +113,23 @@ class Fitting:
     def _on_all_cores(self) -> Driver:
         return self.learned.learner.driver_of(self.learned.model, self.learned.header, Workers())
 
-    def _is_ready_row(self, X: Any) -> bool:
-        """Such a row goes to the model as it is: making a block of it would take several times as long as learning."""
-        return (
-            type(X) is np.ndarray
-            and X.shape == self._row_shape
-            and X.dtype == _FLOAT
-            and X.flags.carray
-            and (not self._has_labels or are_indices(X, self._label_counts))
-        )
+    def _one_row(self, X: Any) -> Floats | None:
+        """Return a row that can go to the model as it is: making a block of it would take far longer than learning."""
+        if type(X) is np.ndarray:
+            ready = X.shape == self._row_shape and X.dtype is _FLOAT and X.flags.carray
+            return X if ready and (not self._has_labels or are_indices(X, self._label_counts)) else None
+        if type(X) is not dict and not (hasattr(X, "to_dict") and is_one_row(X) and (X := X.to_dict())):
+            return None
+        try:
+            inputs = self.learned.header.inputs
+            self._pack(*(self._cells_of(X) if self._all_numeric else [cell_value(X[a.name], a) for a in inputs]))
+        except (KeyError, StructError):  # the general way names the fault, if there is one
+            return None
+        return self._row
 
     def _inputs(self, X: Any, *, known_labels_only: bool) -> Floats:
+        if (row := self._one_row(X)) is not None:
+            return row[None]
         inputs = input_rows(X, self.learned.header.inputs, known_labels_only=known_labels_only)
         if self._has_labels and not are_indices(inputs.ravel(), self._label_counts):
             raise MoapyError("in an array, a nominal input must be the index of one of its labels, or NaN")
@@ -130,3 +158,16 @@ class Fitting:
         driver = self._on_all_cores
         parts = (block[start : start + driver.most_rows] for start in range(0, len(block), driver.most_rows))
         return np.concatenate([driver.run(part, NO_STOPS, test=not train, train=train)[0] for part in parts])
+
+
+@kernel
+def _turn_into_shares(rows: Floats) -> None:
+    """Where no vote is above 0, the highest ones share alike."""
+    for row in range(len(rows)):
+        votes = rows[row]
+        best = votes[first_largest(votes)]
+        for label in range(len(votes)):
+            votes[label] = min(max(votes[label], 0.0), 1e300) if best > 0.0 else 1.0 * (votes[label] == best)
+        whole = total(votes)
+        for label in range(len(votes)):
+            votes[label] /= whole

@@ -3,7 +3,7 @@
 import math
 from typing import Self
 
-from moapy.core.arrays import Floats, Ints, copy_into
+from moapy.core.arrays import Floats, Ints, copy_into, first_largest
 from moapy.core.compiled import Compiled, allocates, bytes_held, clear_period_counts, clone, exchange, kernel, outlined
 from moapy.core.errors import MoapyError
 
@@ -62,6 +62,10 @@ class Model(Compiled):
 
     def size(self) -> int:
         return bytes_held(self)
+
+    def choose(self, x: Floats, votes: Floats) -> int:
+        self.predict(x, votes)
+        return first_largest(votes)
 
     def train(self, x: Floats, y: float, weight: float) -> None:
         if teaches(y, weight):

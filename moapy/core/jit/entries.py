@@ -1,12 +1,11 @@
 """Calls from Python into compiled code."""
 
-import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 import numba
 
+from moapy.core.collector import collector_paused
 from moapy.core.compiled import Kernel
 from moapy.core.jit.cache import KernelCache
 
@@ -15,20 +14,8 @@ def cached_entry(function: Callable[..., Any], name: str, module: str) -> Any:
     """Compile `function` on demand. `module` is where the source that it runs starts."""
     dispatcher = numba.njit(function, nogil=True, no_cfunc_wrapper=True, no_rewrites=True)
     dispatcher._cache = KernelCache(name, module)
-    dispatcher.compile = _collector_paused()(dispatcher.compile)
+    dispatcher.compile = collector_paused()(dispatcher.compile)
     return dispatcher
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Compiling makes millions of objects that live on, and searching them for garbage would add a seventh."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def entry_to(kernel: Kernel) -> Callable[..., Any]:
@@ -40,3 +27,7 @@ def entry_to(kernel: Kernel) -> Callable[..., Any]:
     # Machine code is linked by name, across processes too.
     entry.__qualname__ = f"entry.{function.__module__}.{function.__qualname__}"
     return cached_entry(entry, function.__qualname__, function.__module__)
+
+
+def machine_code(entry: Any, *samples: Any) -> Callable[..., Any]:
+    return entry.compile(tuple(map(numba.typeof, samples)))

@@ -17,6 +17,7 @@ from typing import Any
 
 import psutil
 
+from moapy.core.collector import collect_seldom
 from moapy.core.errors import USER_ERRORS, explain
 from moapy.experiments.for_app.engines import carry_out
 from moapy.experiments.for_app.examples import examples
@@ -84,6 +85,7 @@ def _notice_end_of_input(pipe: int, abandoned: threading.Event) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C in the window's terminal ends the window, and so the job
+    collect_seldom()
     sys.stdout = sys.stderr  # what a plugin prints is no message
     import_module("moapy.core.jit.structs")
     if not (line := sys.stdin.buffer.readline()):

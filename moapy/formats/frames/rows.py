@@ -10,7 +10,7 @@ from moapy.core.arrays import Floats, Ints
 from moapy.core.compiled import kernel
 from moapy.core.errors import MoapyError, shorten
 from moapy.core.header import NO_LABELS, Attribute, numbered
-from moapy.formats.frames.cells import attribute_for, cell_value, values_of
+from moapy.formats.frames.cells import attribute_for, values_of
 
 
 def is_one_row(data: Any) -> bool:
@@ -53,8 +53,6 @@ def input_rows(data: Any, attributes: Sequence[Attribute], *, known_labels_only:
         if len(absent) < len(names) or names != numbered("x", len(columns)):
             raise MoapyError(f"the data has no column '{shorten(absent[0])}'")
         columns = dict(zip(names, columns.values(), strict=True))
-    if is_one_row(data) and None not in (row := [cell_value(columns[each.name][0], each) for each in attributes]):
-        return np.array([row], np.float64)
     coded = [values_of(columns[each.name], each, known_labels_only=known_labels_only) for each in attributes]
     if len(set(map(len, coded))) != 1:
         raise MoapyError("the columns differ in length" if coded else "the data has no inputs")
