@@ -11,6 +11,7 @@ from benchmarks.cases import RBF, TREE
 from benchmarks.processes import MOAPY, best_of, usage
 from moapy.tasks.task import parse_task
 
+SLOWNESS = {"Perceptron": 1, "NaiveBayes": 2, "HoeffdingTree": 4, "AdaptiveRandomForest -s 10": 300}
 FILE = "ArffFileStream -f ({file})"
 IN_PYTHON = """
 import sys, time, moapy
@@ -70,12 +71,7 @@ def as_parquet(path):
 def cases():
     """Yield the name, the task, the rows, what writes any file, and what makes moapy's own form of that."""
     wide, many_classes, on_file = f"-s ({RBF} -a 1000)", f"-s ({RBF} -c 100 -n 200)", f"-s ({FILE})"
-    for name, slowness in {
-        "Perceptron": 1,
-        "NaiveBayes": 2,
-        "HoeffdingTree": 4,
-        "AdaptiveRandomForest -s 10": 300,
-    }.items():
+    for name, slowness in SLOWNESS.items():
         task = f"EvaluatePrequential -l ({name})"
         yield f"1,000 attributes: {name}", f"{task} {wide}", 300_000 // slowness, None, None
         yield f"100 classes: {name}", f"{task} {many_classes}", 1_000_000 // slowness, None, None

@@ -15,7 +15,7 @@ def rows_in_a_block(cells_a_row: int) -> int:
     return max(1, BLOCK_CELLS // max(cells_a_row, 8))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Block:
     """Consecutive rows of a stream. A missing value is NaN."""
 

@@ -21,7 +21,8 @@ from moapy.learners.learned import LearnedModel, Trained
 from moapy.learners.learner import DEFAULT_SEED, Learner
 from moapy.learners.limits import require_sane_size
 
-_FLOAT, _SCALARS = np.dtype(np.float64), (int, float, str, np.number, np.bool_)
+_FLOAT, _NUMBERS = np.dtype(np.float64), (float, int, np.number, np.bool_)
+_SCALARS = (*_NUMBERS, str)
 _FEW_ROWS = 32  # threads would cost more than they give
 
 
@@ -57,12 +58,7 @@ class Fitting:
 
     def train(self, X: Any, y: Any, weights: Any) -> None:
         target = None if not isinstance(y, _SCALARS) else self._by_class.get(y) if self._by_class else y
-        if (
-            weights is None
-            and target is not None
-            and not isinstance(target, str)
-            and (x := self._one_row(X)) is not None
-        ):
+        if weights is None and isinstance(target, _NUMBERS) and (x := self._one_row(X)) is not None:
             self._train_row(x, float(target), 1.0)
             return
         inputs = self._inputs(X, known_labels_only=True)

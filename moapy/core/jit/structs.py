@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import Any
 
 import numba
+import numpy as np
 from numba.core import cgutils, errors, imputils, types
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.experimental import structref
@@ -16,6 +17,7 @@ from moapy.core.jit.cache import digest, source_digest
 from moapy.core.jit.entries import cached_entry
 
 _CLASSES: dict[str, type] = {}
+_ARRAY_TYPES: dict[object, Any] = {}
 _MEMINFO_DATA_WORD = 3
 
 
@@ -122,6 +124,9 @@ _read_entry = cached_entry(_read, "read", __name__)
 
 
 def _field_type(name: str, value: object) -> Any:
+    if type(value) is np.ndarray:  # Numba takes longer to name its type than the whole object takes to build
+        kind = value.dtype, value.ndim, value.flags.c_contiguous, value.flags.f_contiguous, value.flags.writeable
+        return _ARRAY_TYPES.get(kind) or _ARRAY_TYPES.setdefault(kind, numba.typeof(value))
     try:
         return types.List(numba.typeof(value[0])) if isinstance(value, list) else numba.typeof(value)
     except (ValueError, IndexError):
