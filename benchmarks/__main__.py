@@ -62,6 +62,8 @@ def time_case(case, moa, folder, options):
         ours, single, theirs = (case.rows / float(run.output.splitlines()[-1].split(",")[1]) for run in used[3:])
     else:
         ours, single, theirs = (case.rows / (used[3 + i].seconds - used[i].seconds) for i in range(3))
+    if min(ours, single) <= 0:
+        sys.exit(f"{case.name} is too short to tell from start-up on this machine: give more --repeats")
     river = river_rate(case.river, file) if case.river else None
     line(
         case.name,

@@ -13,7 +13,7 @@ LEARNERS = {
     "meta.AccuracyWeightedEnsemble": (60_000, False),
     "meta.AccuracyUpdatedEnsemble": (100_000, False),
     "meta.OnlineAccuracyUpdatedEnsemble": (100_000, False),
-    "meta.LearnNSE": (60_000, False),
+    "meta.LearnNSE": (150_000, False),
 }
 
 
