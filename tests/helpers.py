@@ -6,7 +6,6 @@ from moapy.core.block import Block
 from moapy.core.header import Attribute, Header
 
 ACCURACY = "classifications correct (percent)"
-NO_STOPS = np.empty(0, np.int64)
 
 
 def results(curve):

@@ -14,11 +14,12 @@ from moapy.core.block import Block
 from moapy.core.header import Attribute
 from moapy.core.java_random import JavaRandom
 from moapy.core.workers import Workers
+from moapy.learners.driver import NO_STOPS
 from moapy.learners.learner import Learner
 from moapy.learners.meta.poisson import Poisson, poisson
 from moapy.learners.meta.streaming_random_patches import _combination, _dealt
 from moapy.options.parser import parse
-from tests.helpers import ACCURACY, NO_STOPS, mixed_rows
+from tests.helpers import ACCURACY, mixed_rows
 from tests.laws.rows import in_blocks, with_gaps
 
 EAGER = "-x (ADWINChangeDetector -a 0.1) -p (ADWINChangeDetector -a 0.5)"

@@ -12,6 +12,7 @@ Ints = NDArray[np.int64]
 Bytes = NDArray[np.uint8]
 Bools = NDArray[np.bool_]
 Records = NDArray[Any]
+NUMBER_TYPES = (float, int, np.number, np.bool_)
 
 
 def record_type(**fields: Any) -> np.dtype[Any]:

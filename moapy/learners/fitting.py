@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from moapy.core.arrays import Floats, first_largest, total
+from moapy.core.arrays import NUMBER_TYPES, Floats, first_largest, total
 from moapy.core.block import Block
 from moapy.core.compiled import for_arguments_like, kernel
 from moapy.core.errors import MoapyError
@@ -21,8 +21,8 @@ from moapy.learners.learned import LearnedModel, Trained
 from moapy.learners.learner import DEFAULT_SEED, Learner
 from moapy.learners.limits import require_sane_size
 
-_FLOAT, _NUMBERS = np.dtype(np.float64), (float, int, np.number, np.bool_)
-_SCALARS = (*_NUMBERS, str)
+_FLOAT = np.dtype(np.float64)
+_SCALARS = (*NUMBER_TYPES, str)
 _FEW_ROWS = 32  # threads would cost more than they give
 
 
@@ -58,7 +58,7 @@ class Fitting:
 
     def train(self, X: Any, y: Any, weights: Any) -> None:
         target = None if not isinstance(y, _SCALARS) else self._by_class.get(y) if self._by_class else y
-        if weights is None and isinstance(target, _NUMBERS) and (x := self._one_row(X)) is not None:
+        if weights is None and isinstance(target, NUMBER_TYPES) and (x := self._one_row(X)) is not None:
             self._train_row(x, float(target), 1.0)
             return
         inputs = self._inputs(X, known_labels_only=True)

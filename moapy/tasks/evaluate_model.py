@@ -9,7 +9,6 @@ from moapy.core.workers import Workers
 from moapy.evaluation.listing import Listing
 from moapy.evaluation.regression import BasicRegressionPerformanceEvaluator, RegressionEvaluator
 from moapy.learners.driver import Driver
-from moapy.learners.learned import LearnedModel
 from moapy.learners.learner import Classifier, Learner, Regressor
 from moapy.options.kinds import JAVA_INT_MAX, Int, Part
 from moapy.tasks.learn_model import LearnModel, LearnModelRegression
@@ -28,8 +27,8 @@ class Testing(TestThenTrain):
 
     def __init__(self, **values: Any) -> None:
         """It never trains, so a learner that has been fitted stands for its model."""
-        if hasattr(values.get("learner"), "_fitting") and not isinstance(values["learner"], type | LearnedModel):
-            values["learner"] = values["learner"].model_
+        if isinstance(learner := values.get("learner"), Learner) and learner.__sklearn_is_fitted__():
+            values["learner"] = learner.model_
         super().__init__(**values)
 
     def predictions_path(self) -> str:

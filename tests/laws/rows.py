@@ -6,9 +6,10 @@ from moapy.core.block import Block
 from moapy.core.workers import Workers
 from moapy.evaluation.evaluator import Evaluator
 from moapy.evaluation.regression import RegressionEvaluator
+from moapy.learners.driver import NO_STOPS
 from moapy.learners.learned import LearnedModel
 from moapy.learners.learner import Learner, Regressor
-from tests.helpers import NO_STOPS, mixed_rows
+from tests.helpers import mixed_rows
 
 ROWS = 3000
 

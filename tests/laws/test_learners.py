@@ -9,12 +9,12 @@ from numpy.testing import assert_array_equal
 
 from moapy.core.block import Block
 from moapy.core.workers import Workers
+from moapy.learners.driver import NO_STOPS
 from moapy.learners.learned import LearnedModel, Trained
 from moapy.learners.learner import Classifier, Learner, Regressor
 from moapy.learners.semisupervised.wrapper import SemiSupervisedRegressor
 from moapy.options.parser import parse
 from moapy.options.registry import components
-from tests.helpers import NO_STOPS
 from tests.laws.rows import ROWS, in_blocks, rows_for, with_gaps
 
 # Settings that reach more of a learner's code in a few thousand rows than its defaults do.

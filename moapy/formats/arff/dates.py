@@ -45,7 +45,7 @@ class DatePattern:
 
     def _moment(self, text: str) -> datetime:
         if self._iso and self._iso.fullmatch(text):
-            return datetime.fromisoformat(text)  # thirty times as fast
+            return datetime.fromisoformat(text)  # faster than strptime
         if self._named_zone:
             text = re.sub(r"\b(?:GMT|UTC)(?=([+-])?)", lambda match: "" if match[1] else "Z", text)
         if "%y" in self._format.lower():

@@ -39,7 +39,7 @@ def label_values(attribute: Attribute) -> Any:
 
 
 def cell_value(cell: object, attribute: Attribute) -> float | None:
-    """Return a plain number or a known label as its number, at a hundredth of the cost of a column of one."""
+    """Return a plain number or a known label as its number, without the cost of a column of one."""
     if attribute.kind == "nominal":
         return attribute.label_indices.get(label_text(cell)) if isinstance(cell, str | int) else None
     return cell if isinstance(cell, float | int) and attribute.kind == "numeric" else None

@@ -90,7 +90,7 @@ def _plain(column: pa.Array) -> pa.Array:
 
 
 def _trimmed(cells: pa.Array) -> pa.Array:
-    """Looking for the lowest byte takes a twentieth of the time of trimming."""
+    """Looking for the lowest byte is cheaper than trimming."""
     lowest = np.frombuffer(cells.buffers()[2] or b"", np.uint8).min(initial=255)
     return pc.ascii_trim(cells, _PADDING) if lowest <= ord(max(_PADDING)) else cells
 

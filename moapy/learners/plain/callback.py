@@ -10,13 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from moapy.core.arrays import Floats, copy_into
+from moapy.core.arrays import NUMBER_TYPES, Floats, copy_into
 from moapy.core.errors import MoapyError, shorten
 from moapy.core.header import Header
 from moapy.learners.model import Model
 
 _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_double, ctypes.c_double)
-_NUMBERS = (int, float, np.number, np.bool_)
 _failures = threading.local()
 
 
@@ -84,11 +83,15 @@ def model_calling(worker: Any, header: Header) -> Callback:
     return model
 
 
+def _is_class(prediction: Any, classes: int) -> bool:
+    return isinstance(prediction, NUMBER_TYPES) and 0 <= (index := float(prediction)) < classes and index.is_integer()
+
+
 def _write_votes(prediction: Any, votes: Floats, classes: int) -> None:
     if not classes:
         votes[0] = math.nan if prediction is None else prediction
         return
-    if prediction is None or (isinstance(prediction, _NUMBERS) and float(prediction) in range(classes)):
+    if prediction is None or _is_class(prediction, classes):
         votes.fill(0.0)
         votes[int(prediction or 0)] = prediction is not None
         return
