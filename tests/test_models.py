@@ -110,3 +110,20 @@ def test_a_file_that_is_no_whole_model_is_refused(saved, damage, cause):
     saved.write_bytes(damage(saved.read_bytes()))
     with pytest.raises(moapy.DataError, match=cause):
         moapy.run(f"EvaluateModel -m file:{saved} -i 10")
+
+
+def test_wherever_bytes_are_lost_or_changed_the_message_says_damaged():
+    model = moapy.run("LearnModel -l MajorityClass -m 100").model
+    model.save(path := Path("model.moa"))
+    whole, refused = path.read_bytes(), 0
+    for at in range(1, len(whole)):
+        before, after = whole[:at], whole[at + 1 :]
+        changed = (before + bytes([byte]) + after for byte in (whole[at] ^ 1, 12, 14, 255))  # 12, 14: bzip2, LZMA
+        for content in (before, whole[at:], before + after[99:], before + bytes(9) + after, *changed):
+            path.write_bytes(content)
+            try:
+                outcome = str(moapy.load_model(path))
+            except moapy.DataError as error:
+                outcome, refused = error.cause, refused + 1
+            assert "damaged" in outcome or outcome == str(model)
+    assert refused > 4 * len(whole)

@@ -1,5 +1,6 @@
 """Models in files, for all learners alike. docs/models.md describes the format."""
 
+import errno
 import io
 import json
 import math
@@ -28,6 +29,8 @@ from moapy.options.parser import parse
 FORMAT = 1
 _KIND = "moapy model"
 _ZIP, _JAVA = b"PK", (b"\x1f\x8b", b"\xac\xed")
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+_NO_MODEL, _DAMAGED = "this is not a saved model, or it is damaged", "the model is cut off or damaged"
 
 
 def require_saveable(learner: Learner) -> None:
@@ -101,12 +104,18 @@ def _opened(file: BinaryIO, path: object) -> Iterator[tuple[zipfile.ZipFile, Lea
     if (start := file.read(2)) in _JAVA:
         raise DataError(path, None, "MOA saved this, as Java objects. Learn it again here, or use --engine moa")
     if start != _ZIP:
-        raise DataError(path, None, "this is not a saved model" if start else "the file is empty")
+        raise DataError(path, None, _NO_MODEL if start else "the file is empty")
     try:
         with zipfile.ZipFile(file) as archive:
+            if any(member.compress_type not in _METHODS for member in archive.infolist()):
+                raise zipfile.BadZipFile
             yield archive, *_contents(archive, path)
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
-        raise DataError(path, None, "the model is cut off or damaged") from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OverflowError):
+        raise DataError(path, None, _DAMAGED) from None
+    except OSError as error:
+        if error.errno != errno.EINVAL:  # a seek to before the start
+            raise
+        raise DataError(path, None, _DAMAGED) from None
     except (ValueError, TypeError, LookupError, AttributeError, RuntimeError, TaskError) as error:
         raise DataError(path, None, f"the model is damaged: {error}") from None
 
@@ -114,7 +123,7 @@ def _opened(file: BinaryIO, path: object) -> Iterator[tuple[zipfile.ZipFile, Lea
 def _contents(archive: zipfile.ZipFile, path: object) -> tuple[Learner, Header]:
     about = json.loads(archive.read("model.json")) if "model.json" in archive.namelist() else {}
     if about.get("kind") != _KIND:
-        raise DataError(path, None, "this is not a saved model")
+        raise DataError(path, None, _NO_MODEL)
     if about["format"] != FORMAT:
         raise DataError(
             path, None, f"it is in format {about['format']}, of a later moapy; this one reads format {FORMAT}"
