@@ -46,8 +46,8 @@ def test_relative_error_leaves_out_and_counts_zero_and_missing_targets(evaluator
     options = f"-l TargetMean -e {evaluator}RegressionPerformanceEvaluator -o out.pred"
     curve = run_on(arff, [[2], [4], [0], [np.nan], [-1]], options)
     assert Path("out.pred").read_text() == "0.0,2.0\n2.0,4.0\n3.0,0.0\n2.0,?\n2.0,-1.0\n"
-    assert curve.names[-3:] == (MRE, "zero targets skipped", "missing targets skipped")
-    assert_allclose(curve.values[-1, -3:], [(1 + 0.5 + 3) / 3, 1, 1])
+    assert curve.names[-5:-2] == (MRE, "zero targets skipped", "missing targets skipped")
+    assert_allclose(curve.values[-1, -5:], [(1 + 0.5 + 3) / 3, 1, 1, 0, 0])
     assert (curve["classified instances"][-1], curve[MAE][-1]) == (4, 2.5)
 
 
@@ -65,6 +65,12 @@ def changed(column, value, rows=slice(None)):
     values = table()
     values[rows, column] = value
     return values
+
+
+def has_finite_scores(curve):
+    """The first row may have no target and the next no prediction, and targets of 0 have no relative errors."""
+    only_zeros = curve["zero targets skipped"][-1] >= len(curve) - 1
+    return np.isfinite([curve[name][2:] for name in curve.names if not (only_zeros and "relative" in name)]).all()
 
 
 AWKWARD = {
@@ -86,7 +92,7 @@ def test_awkward_data_gives_finite_scores_at_every_row(learner, arff):
     for name, values in AWKWARD.items():
         for evaluator in (BASIC, "-w 20"):
             curve = run_on(arff, values(), f"-l ({learner}) {evaluator} -f 1")
-            assert np.isfinite(curve.values).all(), name
+            assert has_finite_scores(curve), name
             assert curve[MAE][-1] < 10, name
 
 
@@ -95,7 +101,7 @@ def test_awkward_data_gives_finite_scores_with_a_step_that_fits_its_scale(learne
     for name, values in AWKWARD.items():
         rate = 1e-7 if name == "constant everything" else 0.002
         curve = run_on(arff, values(), f"-l ({learner} -o SQUAREDLOSS -r {rate}) {BASIC} -f 1")
-        assert np.isfinite(curve.values).all(), name
+        assert has_finite_scores(curve), name
         assert curve[MAE][-1] < 10, name
 
 

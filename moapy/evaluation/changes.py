@@ -4,7 +4,7 @@ from moapy.core.arrays import Floats
 from moapy.core.compiled import outlined
 from moapy.core.header import Header
 from moapy.evaluation.evaluator import Evaluator, Scores
-from moapy.learners.drift.change_detector import CHANGED, DELAY, DETECTED_CHANGES, ESTIMATE, WARNING
+from moapy.learners.drift.change_detector import CHANGED, DETECTED_CHANGES, ESTIMATE, WARNING
 from moapy.streams.generators.changes import CHANGE, VALUE
 
 PREDICTION_ERROR = "prediction error (average)"
@@ -17,8 +17,9 @@ class ChangeEvaluator(Evaluator, role="change evaluator"):
 class BasicConceptDriftPerformanceEvaluator(ChangeEvaluator, name="BasicConceptDriftPerformanceEvaluator"):
     """Counts of true and detected changes, the delay between them, and the error of the detector's estimate.
 
-    As in MOA, a warning counts only while a true change awaits detection, and the delay is a sum over the changes
-    that were detected, divided by the number of all true changes.
+    A true change, up or down, is found by the first alarm before the next one. Its delay is the number of values from
+    the change to that alarm, both included, and the average is over the changes found. As in MOA, a warning counts
+    only while a true change awaits detection.
     """
 
     overall = True
@@ -53,11 +54,11 @@ class ChangeScores(Scores):
         if votes[CHANGED]:
             self.detections += 1
             self.found += self.awaited
-            self.delay += (self.rows - self.last_change - votes[DELAY]) * self.awaited
+            self.delay += (self.rows - self.last_change) * self.awaited
             self.awaited = False
         warned = self.awaited & (votes[WARNING] == 1.0)
         self.warnings += warned > self.warned
-        if x[CHANGE]:
+        if x[CHANGE] or y < self.rate:  # the rows mark only rises
             self.changes, self.last_change, self.awaited = self.changes + 1, self.rows, True
         self.warned, self.rate = warned, y
         self.error += abs(votes[ESTIMATE] - x[VALUE])
@@ -65,4 +66,4 @@ class ChangeScores(Scores):
     @outlined
     def measure(self, out: Floats) -> None:
         out[0], out[1], out[2], out[3] = self.rows, self.detections, self.warnings, self.error / self.rows
-        out[4], out[5], out[6], out[7] = self.changes, self.delay / self.changes, self.found, self.rate
+        out[4], out[5], out[6], out[7] = self.changes, self.delay / self.found, self.found, self.rate

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from moapy.core.arrays import Floats, Ints, first_largest, total
+from moapy.core.arrays import Floats, Ints, fill, first_largest
 from moapy.core.compiled import kernel, outlined
 from moapy.core.header import Header
 from moapy.evaluation.evaluator import Evaluator, Scores
@@ -161,11 +161,22 @@ class ClassificationScores(Scores):
             out[len(_ALWAYS) + i] = self.optional[self.wanted[i]] * 100.0
 
     def measure_classes(self) -> None:
-        """Fill in F1, precision and recall: each as the average, and then class by class."""
-        count = len(self.optional) // 3
+        """Fill in F1, precision and recall: each as the average, and then class by class.
+
+        A class that neither occurred nor was predicted has no scores, and no part in the averages.
+        """
+        count, scored = len(self.optional) // 3, 0
         f1, precision, recall = self.optional[:count], self.optional[count : 2 * count], self.optional[2 * count :]
+        fill(self.optional, math.nan)
+        precisions = recalls = 0.0
         for label in range(count - 1):
-            precision[label + 1], recall[label + 1] = self.tally.precision(label), self.tally.recall(label)
-        precision[0], recall[0] = total(precision[1:]) / (count - 1), total(recall[1:]) / (count - 1)
+            own_precision, own_recall = self.tally.precision(label), self.tally.recall(label)
+            if not (math.isnan(own_precision) and math.isnan(own_recall)):
+                precision[label + 1] = 0.0 if math.isnan(own_precision) else own_precision
+                recall[label + 1] = 0.0 if math.isnan(own_recall) else own_recall
+                precisions, recalls, scored = precisions + precision[label + 1], recalls + recall[label + 1], scored + 1
+        if scored:
+            precision[0], recall[0] = precisions / scored, recalls / scored
         for i in range(count):
-            f1[i] = 2.0 * (precision[i] * recall[i] / (precision[i] + recall[i]))
+            both = precision[i] + recall[i]
+            f1[i] = 0.0 if both == 0.0 else 2.0 * (precision[i] * recall[i] / both)

@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 
-from moapy.core.arrays import Floats, first_largest, record_type
+from moapy.core.arrays import Floats, fill, first_largest, record_type
 from moapy.core.compiled import outlined
 from moapy.core.errors import MoapyError, shorten
 from moapy.core.header import Header
@@ -23,6 +23,9 @@ _ROW = record_type(score=np.float64, actual=np.uint8, predicted=np.uint8)
 class AucEvaluator(ClassifierEvaluator):
     reference = "Brzezinski and Stefanowski, Prequential AUC, Knowledge and Information Systems 2017"
     headline = "AUC"
+
+    def over_all_rows(self) -> Evaluator:
+        return BasicAUCImbalancedPerformanceEvaluator(ranks=True)
 
     def scores(self) -> Scores:
         raise NotImplementedError
@@ -59,7 +62,7 @@ class _WithoutAuc(BasicAUCImbalancedPerformanceEvaluator):
 class WindowAUCImbalancedPerformanceEvaluator(AucEvaluator, name="WindowAUCImbalancedPerformanceEvaluator"):
     """AUC and other scores for two imbalanced classes, over the latest rows. The second class is the positive one.
 
-    The hold-out AUC is that of the last whole window before the present one.
+    The hold-out AUC is that of the last whole window before the present one, and 0 until there is one.
     """
 
     width = Int("width", "w", 500, "Number of rows in the window.", 1)
@@ -86,12 +89,8 @@ class AucScores(Scores):
 
     def add(self, votes: Floats, y: float, weight: float) -> None:
         if weight > 0.0 and not math.isnan(y):
-            score, actual, predicted, counts = (
-                votes[1] / (votes[0] + votes[1]),
-                int(y),
-                first_largest(votes),
-                self.counts,
-            )
+            score, actual, predicted = votes[1] / (votes[0] + votes[1]), int(y), first_largest(votes)
+            counts = self.counts
             self.remember(0.0 if math.isnan(score) else score, actual, predicted)
             counts[actual, predicted] += 1.0
             self.rows += 1
@@ -111,6 +110,10 @@ class AucScores(Scores):
         )
         out[-2], out[-1] = recall, (accuracy - majority) / (1.0 - majority)
 
+    def blank_unless_scored(self, out: Floats) -> None:
+        if not self.rows:
+            fill(out[1:], math.nan)
+
 
 class OverallAucScores(AucScores):
     def __init__(self, ranks: bool, unknown: float) -> None:
@@ -125,6 +128,7 @@ class OverallAucScores(AucScores):
     def measure(self, out: Floats) -> None:
         self.measure_counts(out)
         out[1], out[2] = self.ranking.areas() if self.ranks else (self.unknown, self.unknown)
+        self.blank_unless_scored(out)
 
 
 class WindowAucScores(AucScores):
@@ -149,6 +153,7 @@ class WindowAucScores(AucScores):
         if end != self.held_out_end:
             self.held_out_end, self.held_out_auc = end, self.areas_before(end)[0]
         out[5] = self.held_out_auc
+        self.blank_unless_scored(out)
 
     def areas_before(self, end: int) -> tuple[float, float]:
         self.ranking.clear()

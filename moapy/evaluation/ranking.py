@@ -1,5 +1,7 @@
 """How well scores rank the rows of a positive class above those of a negative one."""
 
+import math
+
 import numpy as np
 
 from moapy.core.arrays import Floats, copy_into, with_room
@@ -60,10 +62,10 @@ class Ranking(Compiled):
     def areas(self) -> tuple[float, float]:
         """Return the AUC, and the scored AUC, in which a pair in the right order counts by the gap between its scores.
 
-        As in MOA, both are 1 while a class is absent, and the scored AUC takes off half the score of each tie.
+        Neither exists while a class is absent. As in MOA, the scored AUC takes off half the score of each tie.
         """
         if not self.positives.count or not self.negatives.count:
-            return 1.0, 1.0
+            return math.nan, math.nan
         self.positives.sort()
         self.negatives.sort()
         positives = self.positives.values[: self.positives.count]

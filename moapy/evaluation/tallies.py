@@ -68,6 +68,7 @@ class Tally(Compiled):
         return min(max(part / whole, 0.0), 1.0) if whole > 1e-12 * self.weight else math.nan
 
     def precision(self, label: int) -> float:
+        """It is NaN for a class that was never predicted, as the recall is for one that never occurred."""
         return self.fraction(self.hits[label], self.predicted[label])
 
     def recall(self, label: int) -> float:
@@ -139,10 +140,10 @@ class FadingTally(Tally):
             own[0], own[1] = self.updated(own[0], weight * (predicted == actual)), self.updated(own[1], weight)
 
     def precision(self, label: int) -> float:
-        return self.precisions[label, 0] / (self.precisions[label, 1] or math.inf)
+        return self.precisions[label, 0] / self.precisions[label, 1]
 
     def recall(self, label: int) -> float:
-        return self.recalls[label, 0] / (self.recalls[label, 1] or math.inf)
+        return self.recalls[label, 0] / self.recalls[label, 1]
 
 
 class MovingAverageTally(FadingTally):
@@ -160,7 +161,21 @@ class MovingAverageTally(FadingTally):
         self.fade_in(row)
 
     def share(self, weight: float) -> float:
-        return weight * (self.maturity / self.weight) if self.maturity else 0.0
+        return weight * (self.maturity / self.weight) if self.maturity else math.nan
+
+
+class _AdwinShare(Compiled):
+    """The share of hits among some of the rows, whose mean weight may not be that of all."""
+
+    def __init__(self) -> None:
+        self.hits, self.weight, self.rows = Adwin(), 0.0, 0
+
+    def add(self, hit: float, weight: float) -> None:
+        self.hits.add(hit)
+        self.weight, self.rows = self.weight + weight, self.rows + 1
+
+    def estimate(self) -> float:
+        return min(self.hits.estimate() / (self.weight / self.rows), 1.0) if self.rows else math.nan
 
 
 class AdwinTally(Tally):
@@ -170,9 +185,8 @@ class AdwinTally(Tally):
         super().__init__(classes)
         self.per_class, self.rows = per_class, 0
         self.correct_window, self.no_change_window, self.majority_window = Adwin(), Adwin(), Adwin()
-        self.predicted_windows, self.actual_windows, self.precisions, self.recalls = (
-            [Adwin() for _ in range(classes)] for _ in range(4)
-        )
+        self.predicted_windows, self.actual_windows = ([Adwin() for _ in range(classes)] for _ in range(2))
+        self.precisions, self.recalls = ([_AdwinShare() for _ in range(classes)] for _ in range(2))
 
     def add(self, row: Row) -> None:
         predicted, actual, weight = row
@@ -185,8 +199,8 @@ class AdwinTally(Tally):
         self.no_change_window.add(weight * (self.last_class == actual))
         self.majority_window.add(weight * (first_largest(self.actual[: self.classes]) == actual))
         if self.per_class:
-            self.precisions[int(predicted)].add(hit)
-            self.recalls[int(actual)].add(hit)
+            self.precisions[int(predicted)].add(hit, weight)
+            self.recalls[int(actual)].add(hit, weight)
         self.last_class, self.weight, self.rows = actual, self.weight + weight, self.rows + 1
 
     def settle(self) -> None:
@@ -199,7 +213,7 @@ class AdwinTally(Tally):
         return 1.0 if weight * self.rows > self.weight else weight / (self.weight / self.rows)
 
     def precision(self, label: int) -> float:
-        return self.share(self.precisions[label].estimate())
+        return self.precisions[label].estimate()
 
     def recall(self, label: int) -> float:
-        return self.share(self.recalls[label].estimate())
+        return self.recalls[label].estimate()

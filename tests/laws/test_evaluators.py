@@ -21,7 +21,7 @@ every_evaluator = pytest.mark.parametrize("evaluator", [evaluator() for evaluato
 @pytest.mark.parametrize("damage", [lambda block: block, with_gaps], ids=["plain", "gaps"])
 def test_an_evaluators_result_depends_on_neither_block_size_nor_sampling(evaluator, damage):
     header, block = mixed_rows(ROWS, classes=2) if isinstance(evaluator, AucEvaluator) else rows_for(evaluator)
-    vote_count = 4 if isinstance(evaluator, ChangeEvaluator) else header.vote_count
+    vote_count = 3 if isinstance(evaluator, ChangeEvaluator) else header.vote_count
     evaluator = evaluator.replace(**{option.keyword: True for option in evaluator.options if isinstance(option, Flag)})
     evaluator = evaluator.replace(width=40) if "width" in evaluator.values else evaluator
     block = damage(block)

@@ -12,7 +12,7 @@ from moapy.learners.model import Model
 from moapy.options.kinds import Part
 from moapy.streams.generators.changes import VALUE
 
-CHANGED, WARNING, DELAY, ESTIMATE, _OUTPUTS = range(5)
+CHANGED, WARNING, ESTIMATE, _OUTPUTS = range(4)
 """What stands in place of votes."""
 DETECTED_CHANGES = "detected changes"
 
@@ -46,7 +46,7 @@ class DetectorModel(Model):
     def predict(self, x: Floats, votes: Floats) -> None:
         detector = self.detector
         votes[CHANGED], votes[WARNING] = detector.changed, detector.warning
-        votes[DELAY], votes[ESTIMATE] = detector.delay(), detector.estimate()
+        votes[ESTIMATE] = detector.estimate()
 
     def learn(self, x: Floats, y: float, weight: float) -> None:
         self.detector.add(x[VALUE])

@@ -36,7 +36,7 @@ class GradualChangeGenerator(ChangeGenerator, name="GradualChangeGenerator"):
     slope = Float("changeDrift", "c", 0.001, "Rise at each row.", 0.0)
 
     def build(self) -> RowMaker:
-        return RisingRate(self, self.period, self.slope)
+        return RisingRate(self, self.period if self.slope else -1, self.slope)
 
     def true_drifts(self, rows: int) -> list[Drift]:
         if not self.slope or self.period > rows:
@@ -48,7 +48,7 @@ class GradualChangeGenerator(ChangeGenerator, name="GradualChangeGenerator"):
 class AbruptChangeGenerator(ChangeGenerator, name="AbruptChangeGenerator"):
     """An error rate that jumps from 0.2 to 0.8 in the middle of each period, and back at its end.
 
-    As in MOA, only the rises are marked as changes in its rows.
+    As in MOA, its rows mark only the rises as changes. EvaluateConceptDrift counts the falls too.
     """
 
     period = Int("numInstancesConcept", "p", 500, "Rows in a period.", 1)
@@ -83,8 +83,9 @@ class RisingRate(RateRows):
 class JumpingRate(RateRows):
     def __init__(self, options: ChangeGenerator) -> None:
         super().__init__(options)
-        self.period = options.period
+        self.period, self.rate = options.period, _HIGH
 
     def make_row(self, x: Floats) -> float:
         self.row = self.row + 1 if self.row + 1 < self.period else 0
-        return self.show(x, _LOW if self.row < self.period // 2 else _HIGH, self.row == self.period // 2)
+        before, self.rate = self.rate, _LOW if self.row < self.period // 2 else _HIGH
+        return self.show(x, self.rate, self.rate > before)
