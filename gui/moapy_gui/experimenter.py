@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QComboBox, QLabel, QMenu, QProgressBar, QPushButto
 
 from moapy.core.errors import MoapyError
 from moapy.experiments.for_app.examples import starting_spec
-from moapy.experiments.spec import LAST, MEAN, Spec
+from moapy.experiments.spec import LAST, MEAN, WHOLE, Spec
 from moapy.experiments.spec_file import spec_text, sweep_names
 from moapy_gui.editor import Editor
 from moapy_gui.jobs import Job, Jobs
@@ -144,6 +144,7 @@ class Experimenter(QWidget):
         for study in studies:
             menu.addAction(study.title, study.start)
         self.studies.setMenu(menu)
+        self.summary.addItem("whole run", WHOLE)
         self.summary.addItem("last value", LAST)
         self.summary.addItem("mean of the curve", MEAN)
         self.measure.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)

@@ -24,6 +24,8 @@ class Curve:
         self._rows = np.empty((0, len(names)))
         self._count = 0
         self.model: LearnedModel | None = None
+        self.overall: Curve | None = None
+        """In an experiment, the same run scored over all rows so far."""
 
     @classmethod
     def from_csv(cls, text: str) -> "Curve":

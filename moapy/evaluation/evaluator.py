@@ -54,6 +54,10 @@ class Evaluator(Component, role="evaluator", package="moa.evaluation"):
         """Return the evaluator with like columns that is overall if this one is not, and the reverse, if one is."""
         raise NotImplementedError
 
+    def over_all_rows(self) -> "Evaluator":
+        """Return the evaluator that gives these scores over all rows alike."""
+        return self if self.overall else self.counterpart() or self
+
     def measurements(self, header: Header) -> tuple[str, ...]:
         raise NotImplementedError
 

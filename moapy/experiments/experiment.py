@@ -1,26 +1,26 @@
 """The runs of a spec, laid out as methods by problems."""
 
-import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
-import numpy as np
-
-from moapy.core.arrays import Floats
+from moapy.evaluation.regression import MEAN_ABSOLUTE_ERROR
 from moapy.experiments.execution.results import Results
 from moapy.experiments.execution.trial import Trial
 from moapy.experiments.grid import OptionPath, option_at, option_name
 from moapy.experiments.naming import names_of, numbered_apart
 from moapy.experiments.plan import Plan
+from moapy.experiments.remarks import without_effect
 from moapy.experiments.reports.comparison import Comparison, Entry
-from moapy.experiments.reports.document import Report
-from moapy.experiments.spec import LAST, Cell, Spec
+from moapy.experiments.reports.document import Block, Report
+from moapy.experiments.scoring import Scoring
+from moapy.experiments.spec import LAST, MEAN, WHOLE, Cell, Spec
+from moapy.experiments.whole_run import over_all_rows
 from moapy.options.errors import nearest
 from moapy.options.kinds import Flag, Float, Int, Part
 from moapy.tasks.evaluation_task import EvaluationTask
+from moapy.tasks.prequential import TestThenTrain
 
 _LEARNER, _STREAM = ("learner",), ("stream",)
-_FALLBACK = "mean absolute error"
 
 
 class Experiment(Plan):
@@ -28,7 +28,7 @@ class Experiment(Plan):
 
     def __init__(self, spec: Spec, title: str = "Experiment") -> None:
         self._spec, self._title, cells = spec, title, spec.cells()
-        first = cells[0].task
+        self._cells, first = cells, cells[0].task
         self._lists = {path: _List.of(spec, path) for path, values in spec.grid.sweeps.items() if len(values) > 1}
         methods = self._names(cells, _LEARNER, [first.replace(learner=cell.task.learner) for cell in cells])
         problems = self._names(cells, _STREAM, [cell.task.replace(learner=first.learner) for cell in cells])
@@ -53,7 +53,8 @@ class Experiment(Plan):
         """A spec may name it by any part that no other column has, in any letter case."""
         known, wanted = self.measures(results), self._spec.measure
         if not wanted:
-            return _FALLBACK if self._headline not in known and _FALLBACK in known else self._headline
+            lacking = self._headline not in known and MEAN_ABSOLUTE_ERROR in known
+            return MEAN_ABSOLUTE_ERROR if lacking else self._headline
         matches = [name for name in known if name.lower() == wanted.lower()]
         matches = matches or [name for name in known if wanted.lower() in name.lower()]
         return matches[0] if len(matches) == 1 else wanted
@@ -67,22 +68,33 @@ class Experiment(Plan):
             f"Did you mean '{guess}'?" if guess else f"They have: {', '.join(known)}"
         )
 
+    def scoring(self, results: Results) -> Scoring:
+        return Scoring((trial for _, trial in self.runs), results, self.measure(results), self._spec.summary)
+
     def comparison(self, results: Results) -> Comparison:
-        measure, last = self.measure(results), self._spec.summary == LAST
-
-        def score(trial: Trial) -> float:
-            if last:
-                return results.score(trial, measure)
-            values: Floats = curve[measure] if measure in (curve := results.curve(trial)).names else np.empty(0)
-            return float(values[np.isfinite(values)].mean()) if np.isfinite(values).any() else math.nan
-
-        what = f"{measure[:1].upper()}{measure[1:]} {'at the end of a run' if last else 'averaged along the curve'}"
-        lower_is_better = self._spec.lower_is_better(measure)
-        return Comparison(self._entries, score, results.curve, measure, what, lower_is_better=lower_is_better)
+        return self._comparison(self.scoring(results))
 
     def findings(self, results: Results) -> Report:
-        comparison = self.comparison(results)
-        return Report(self._title, comparison.sections(), [comparison.table()])
+        comparison = self._comparison(scoring := self.scoring(results))
+        remarks = [*filter(None, [scoring.remark]), *comparison.flaws(), *without_effect(self._spec, self._cells)]
+        if scoring.summary == WHOLE and _differ_only_in_scoring(self._cells):
+            remarks.append(
+                "Runs that differ only in their evaluator, or in -f, have the same score over the whole run. To "
+                f'compare those, use summary = "{LAST}" or "{MEAN}".'
+            )
+        main: list[Block] = [comparison.table(), *remarks]
+        return Report(self._title, {"Table": main, **comparison.sections()}, main)
+
+    def scored_runs(self, results: Results) -> Sequence[tuple[Mapping[str, object], Trial]]:
+        scoring = self.scoring(results)
+        scores = (scoring.score(trial) for _, trial in self.runs)
+        return [
+            ({**labels, "score": score.value, "flaw": score.flaw}, trial)
+            for (labels, trial), score in zip(self.runs, scores, strict=True)
+        ]
+
+    def _comparison(self, scoring: Scoring) -> Comparison:
+        return Comparison(self._entries, scoring, lower_is_better=self._spec.lower_is_better(scoring.measure))
 
     def _names(self, cells: list[Cell], lead: OptionPath, tasks: list[EvaluationTask]) -> list[str]:
         """A name of the user's is followed by the other lists that tell these tasks apart."""
@@ -103,6 +115,14 @@ class Experiment(Plan):
         return {
             each.name: each.labels[cell.choices[path]] for path, each in self._lists.items() if path in cell.choices
         }
+
+
+def _differ_only_in_scoring(cells: list[Cell]) -> bool:
+    def run_of(task: EvaluationTask) -> EvaluationTask:
+        samples_only = isinstance(task, TestThenTrain) and "sample_frequency" in task.values
+        return over_all_rows(task.replace(sample_frequency=1) if samples_only else task)
+
+    return len({run_of(cell.task) for cell in cells}) < len(cells)
 
 
 class _List(NamedTuple):

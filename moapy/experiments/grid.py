@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from moapy.learners.learner import Learner
+from moapy.learners.seeds import AddedSeed
 from moapy.options.component import Component
 from moapy.options.errors import TaskError
 from moapy.options.kinds import JAVA_INT_MAX, Int, Option
@@ -67,8 +68,12 @@ def option_name(task: Task, path: OptionPath) -> str:
 
 
 def seeded(component: C, seed: int) -> C:
-    """Add `seed - 1` to each seed of rows and of learners: seed 1 is the task as written, and parts stay unlike."""
+    """Add `seed - 1` to each seed that MOA knows: seed 1 is the task as written, and parts stay unlike."""
     return component.replace(**dict(_new_seeds(component, seed))) if seed != 1 else component
+
+
+def shifted(own_seed: int, seed: int) -> int:
+    return (own_seed + seed + JAVA_INT_MAX) % 2**32 - JAVA_INT_MAX - 1
 
 
 def _new_seeds(component: Component, seed: int) -> Iterator[tuple[str, Any]]:
@@ -81,5 +86,10 @@ def _new_seeds(component: Component, seed: int) -> Iterator[tuple[str, Any]]:
             yield option.keyword, seeded(value, seed)
         elif isinstance(value, tuple) and all(map(follows, value)):
             yield option.keyword, tuple(seeded(item, seed) for item in value)
-        elif isinstance(option, Int) and _SEED.search(option.name) and option.name not in _SEEDS_OF_A_CONCEPT:
-            yield option.keyword, (value + seed + JAVA_INT_MAX) % 2**32 - JAVA_INT_MAX - 1 if option.in_panel else value
+        elif _is_a_seed(option):
+            yield option.keyword, shifted(value, seed)
+
+
+def _is_a_seed(option: Option[Any]) -> bool:
+    has_effect = isinstance(option, Int) and option.in_panel and not isinstance(option, AddedSeed)
+    return has_effect and bool(_SEED.search(option.name)) and option.name not in _SEEDS_OF_A_CONCEPT

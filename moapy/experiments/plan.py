@@ -17,6 +17,7 @@ from moapy.experiments.execution.executor import Executor
 from moapy.experiments.execution.processes import Processes
 from moapy.experiments.execution.results import Results
 from moapy.experiments.execution.trial import Trial
+from moapy.experiments.remarks import what_was_run
 from moapy.experiments.reports.document import PICTURE_DPI, Figure, Report, Table
 from moapy.experiments.reports.markup import latex, markdown
 from moapy.experiments.store import MOA
@@ -39,6 +40,10 @@ class Plan(ABC):
     def findings(self, results: Results) -> Report:
         """Some results may be missing."""
 
+    def scored_runs(self, results: Results) -> Sequence[tuple[Mapping[str, object], Trial]]:
+        """Return the runs, with a cell for any score that the report compares them by."""
+        return self.runs
+
     def carry_out(
         self,
         results: Results,
@@ -58,7 +63,11 @@ class Plan(ABC):
         return Conductor(trials, results, find_jar(moa_jar) if any(trial.engine == MOA for trial in trials) else None)
 
     def report(self, results: Results) -> Report:
-        report = self.findings(results)
+        report, trials = self.findings(results), list(dict.fromkeys(trial for _, trial in self.runs))
+        facts = what_was_run(trials, sum(trial in results for trial in trials))
+        title, blocks = next(iter(report.sections.items()))
+        first = [*blocks, facts + " They ran on MOA." * (trials[0].engine == MOA)]
+        report = replace(report, sections={**report.sections, title: first}, main=[*report.main, facts])
         if not results.failures:
             return report
         examples = {cause: trial for trial, cause in reversed(results.failures.items())}
@@ -83,7 +92,7 @@ class Plan(ABC):
 
     def write(self, folder: Path, report: Report, results: Results) -> None:
         self.prepare(folder)
-        import_module("moapy.experiments.reports.tidy").write_tables(folder, self.runs, results)
+        import_module("moapy.experiments.reports.tidy").write_tables(folder, self.scored_runs(results), results)
         for block in (block for blocks in report.sections.values() for block in blocks if isinstance(block, Figure)):
             paths = (folder / f"{block.file_name}.{kind}" for kind in ("png", "pdf"))
             import_module("moapy.experiments.reports.figures").save_figure(block.chart, *paths, dpi=PICTURE_DPI)

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from moapy.core.errors import MoapyError
 from moapy.experiments.execution.trial import Trial
-from moapy.experiments.grid import MOST_RUNS, Choices, Grid, seeded
-from moapy.experiments.store import MOAPY
+from moapy.experiments.grid import MOST_RUNS, Choices, Grid
+from moapy.experiments.seeds import at_seed
+from moapy.experiments.store import MOA, MOAPY
 from moapy.learners.learner import Classifier, Regressor
 from moapy.options.kinds import Text
 from moapy.tasks.evaluation_task import EvaluationTask
 from moapy.tasks.task import Task
 
-LAST, MEAN = "last", "mean"
+WHOLE, LAST, MEAN = "whole", "last", "mean"
 HIGHER, LOWER = "higher", "lower"
 _COSTS = re.compile("error|time|cost|size|depth|delay|false", re.IGNORECASE)
 
@@ -48,10 +49,12 @@ class Spec:
     seeds: tuple[int, ...] = (1,)
     engine: str = MOAPY
     measure: str = ""
-    summary: str = LAST
+    summary: str = WHOLE
     better: str = ""
     names: Mapping[str, str] = field(default_factory=dict)
     """The user's names for learners and streams, by their canonical strings."""
+    overridden: tuple[str, ...] = ()
+    """A sentence for each part of the task as written that a list has replaced."""
 
     def tasks(self) -> dict[EvaluationTask, Choices]:
         """Return the combinations of the lists, or refuse them."""
@@ -70,9 +73,9 @@ class Spec:
         for task, choices in self.tasks().items():
             seed_of: dict[Trial, int] = {}
             for seed in self.seeds:
-                seed_of.setdefault(Trial(seeded(task, seed), self.engine), seed)
+                seed_of.setdefault(Trial(at_seed(task, seed, on_moa=self.engine == MOA), self.engine), seed)
             cells.append(Cell(task, choices, {seed: trial for trial, seed in seed_of.items()}))
         return cells
 
     def lower_is_better(self, measure: str) -> bool:
-        return self.better == LOWER if self.better and measure == self.measure else bool(_COSTS.search(measure))
+        return self.better == LOWER if self.better else bool(_COSTS.search(measure))

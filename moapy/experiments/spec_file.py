@@ -12,7 +12,7 @@ import tomli_w
 
 from moapy.core.errors import DataError, MoapyError, shorten
 from moapy.experiments.grid import MOST_RUNS, Grid, OptionPath, option_at, option_name, value_at
-from moapy.experiments.spec import HIGHER, LAST, LOWER, MEAN, MoaLearner, Spec, with_a_curve
+from moapy.experiments.spec import HIGHER, LAST, LOWER, MEAN, WHOLE, MoaLearner, Spec, with_a_curve
 from moapy.experiments.store import MOA, MOAPY
 from moapy.options.component import Component
 from moapy.options.errors import MoaOnlyError, TaskError, nearest
@@ -22,7 +22,7 @@ from moapy.streams.files import STREAMS_BY_SUFFIX, stream_for
 from moapy.tasks.task import parse_task
 
 _LISTS: dict[str, OptionPath] = {"learners": ("learner",), "streams": ("stream",)}
-_CHOICES = {"engine": (MOAPY, MOA), "summary": (LAST, MEAN), "better": ("", HIGHER, LOWER)}
+_CHOICES = {"engine": (MOAPY, MOA), "summary": (WHOLE, LAST, MEAN), "better": ("", HIGHER, LOWER)}
 _KEYS = ("task", *_LISTS, "options", "seeds", "measure", *_CHOICES)
 _MOST_BYTES = 10_000_000
 
@@ -78,7 +78,7 @@ def parse_spec(text: str, folder: Path) -> Spec:
         seeds = _seeds(given.get("seeds", 1))
     with _under("measure"):
         measure = _text(given.get("measure", ""))
-    return Spec(grid, seeds, measure=measure, names=names, **chosen)
+    return Spec(grid, seeds, measure=measure, names=names, overridden=tuple(_overridden(task, grid)), **chosen)
 
 
 def spec_text(spec: Spec, folder: Path | None = None) -> str:
@@ -115,6 +115,13 @@ def sweep_names(grid: Grid) -> dict[OptionPath, str]:
     return {
         path: words.get(path) or f"of {option_name(task, path).rpartition('.')[2]}" for path, task in owners if task
     }
+
+
+def _overridden(task: Component, grid: Grid) -> Iterator[str]:
+    for key, path in _LISTS.items():
+        own = value_at(task, path)
+        if own != getattr(type(task), path[0]).default and own not in grid.sweeps.get(path, (own,)):
+            yield f"The task's own {path[0]}, {own}, is not run, and its options reach none of the {key}."
 
 
 @contextmanager
@@ -205,7 +212,8 @@ def _resolved(grid: Grid, words: tuple[str, ...]) -> tuple[OptionPath, Option[An
     path: OptionPath = ()
     for word in words:
         tasks = (task for task in grid.down_to(path) if not path or option_at(task, path))
-        options = [option for task in tasks for option in getattr(value_at(task, path), "options", ())]
+        parts = (part for task in tasks if not isinstance(part := value_at(task, path), MoaLearner))
+        options = [option for part in parts for option in getattr(part, "options", ())]
         matches = {option.keyword: option for option in options if word in (option.name, option.letter, option.keyword)}
         if len(matches) > 1:
             raise TaskError(f"{word} could be {' or '.join(option.name for option in matches.values())}")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 from moapy.core.errors import MoapyError, shorten
 from moapy.core.header import NUMERIC, Header
 from moapy.core.workers import Workers
+from moapy.learners import seeds
 from moapy.learners.driver import Driver
 from moapy.learners.estimator import Estimator
 from moapy.learners.model import COMMON_MEASUREMENTS, Model, copy_of
@@ -16,7 +17,7 @@ from moapy.options.component import Component
 if TYPE_CHECKING:
     from moapy.learners.learned import LearnedModel
 
-DEFAULT_SEED = 1
+DEFAULT_SEED = seeds.DEFAULT_SEED
 PERIOD_COUNTS = ("Change detected", "Warning detected")
 """The measurements that count from the last row of the curve. An ensemble reports them after [avg] and [err]."""
 
@@ -32,8 +33,12 @@ class Learner(Component, Estimator, role="learner", package="moa.classifiers"):
     can_be_saved = True
     _is_fitted = False
 
+    def __init_subclass__(cls, name: str = "", role: str = "", package: str = "") -> None:
+        seeds.add_seed_option(cls, name)
+        super().__init_subclass__(name, role, package)
+
     def build(self, header: Header, seed: int) -> Model:
-        """Return an untrained model for rows like these. `seed` is the task's, for a learner with no seed option."""
+        """Return an untrained model for rows like these. `seed` is the one to draw from, unless it declares its own."""
         raise NotImplementedError
 
     def describe(self, model: Any, header: Header) -> Iterator[str]:

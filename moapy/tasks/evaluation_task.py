@@ -24,5 +24,9 @@ class EvaluationTask(LearningTask):
     sample_frequency = sample_frequency_option(100000)
     dump_file = File("dumpFile", "d", "Append the curve to this file as it grows.", extension="csv", output=True)
 
+    def uses_its_seed(self) -> bool:
+        """Say whether it draws numbers of its own, which follow its seed option."""
+        return False
+
     def headline_column(self) -> str:
         return self.evaluator.headline

@@ -6,14 +6,14 @@ import numpy as np
 
 from moapy.core.arrays import Floats, Ints
 from moapy.core.block import Block, rows_in_a_block
-from moapy.core.compiled import Compiled, kernel
+from moapy.core.compiled import Compiled
 from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
 from moapy.core.workers import Workers
 from moapy.evaluation.classification import WindowClassificationPerformanceEvaluator
 from moapy.evaluation.evaluator import Evaluator, Scorer
 from moapy.learners.driver import Driver
-from moapy.learners.meta.members import MAX_MEMBERS, member_measurements, summarise_members
+from moapy.learners.meta.members import MAX_MEMBERS, member_measurements
 from moapy.learners.meta.poisson import Poisson
 from moapy.learners.model import COMMON_MEASUREMENTS
 from moapy.options.kinds import Choice, Int
@@ -42,6 +42,9 @@ class EvaluatePrequentialCV(TestThenTrain, name="EvaluatePrequentialCV"):
 
     def shares(self) -> "Shares":
         return Shares(self, first_turn=0, repeats=True)
+
+    def uses_its_seed(self) -> bool:
+        return self.method == _METHODS[_BOOTSTRAP]
 
     def copies(self) -> int:
         return self.folds
@@ -130,9 +133,7 @@ class _FoldScorer(Scorer):
             scores[:, i] = self._folds[i].score(block, votes[i], stops)
 
         self._workers.for_each(score_fold, len(self._folds) if len(block) or len(stops) else 1)
-        out = np.empty((len(stops), len(self.measurements)))
-        _summarise(scores, out)
-        return out
+        return _means_and_deviations(scores).reshape(len(stops), len(self.measurements))
 
     def add_confusions(self, block: Block, votes: Floats, matrix: Floats) -> None:
         shared = replace(block, weights=block.weights / len(self._folds))
@@ -140,7 +141,11 @@ class _FoldScorer(Scorer):
             scorer.add_confusions(shared, own_votes, matrix)
 
 
-@kernel
-def _summarise(scores: Floats, out: Floats) -> None:
-    for stop in range(len(out)):
-        summarise_members(scores[stop], out[stop])
+def _means_and_deviations(scores: Floats) -> Floats:
+    """Sum up the second axis, the folds, over those that have a score. Where none has, there is no mean."""
+    known = np.isfinite(scores)
+    folds = known.sum(axis=1)
+    with np.errstate(all="ignore"):
+        means = scores.sum(axis=1, where=known) / folds
+        squares = np.square(scores - means[:, None]).sum(axis=1, where=known)
+        return np.stack([means, np.where(folds > 1, np.sqrt(squares / (folds - 1)), np.nan)], axis=-1)

@@ -49,6 +49,9 @@ class EvaluatePrequentialSemiSupervised(EvaluatePrequentialRegression, name="Eva
     )
     seed = Int("randomSeed", "r", 1, "Seed of the choice of hidden targets.")
 
+    def uses_its_seed(self) -> bool:
+        return 0 < self.unlabelled_percent < 100
+
     def last_columns(self) -> tuple[str, ...]:
         return (*super().last_columns(), UNLABELLED, UNLABELLED_USED)
 

@@ -14,6 +14,7 @@ from tests.helpers import ACCURACY
 
 GRID = """
 task = "EvaluatePrequential -i 3000 -f 1000"
+summary = "last"
 streams = ["RandomRBFGenerator", "RandomTreeGenerator"]
 seeds = 3
 [learners]

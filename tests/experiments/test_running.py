@@ -20,7 +20,7 @@ MOAPY = [sys.executable, "-m", "moapy"]
 LONG_GRID = """
 task = "EvaluateInterleavedTestThenTrain -i 200000 -f 50000"
 learners = ["HoeffdingTree", "NaiveBayes"]
-streams = ["RandomRBFGenerator", "rows.arff"]
+streams = ["RandomRBFGenerator", "CacheShuffledStream -s (ArffFileStream -f rows.arff)"]
 seeds = 15
 """
 
@@ -104,8 +104,8 @@ def test_a_failed_run_is_reported_and_stops_no_other(moapy_command, rows):
     assert done.returncode == 1
     assert all(words in done.stderr for words in ("broken.arff, line", "absent.arff: No such", "2 of 3 runs failed"))
     assert "Traceback" not in done.stderr
-    accuracy = moapy.run("EvaluatePrequential -s (ArffFileStream -f rows.arff)")[ACCURACY][-1]
-    assert [row[ACCURACY] for row in tidy("spec-report")] == ["", "", str(accuracy)]
+    accuracy = moapy.run("EvaluateInterleavedTestThenTrain -s (ArffFileStream -f rows.arff)")[ACCURACY][-1]
+    assert [row["score"] for row in tidy("spec-report")] == ["", "", str(accuracy)]
     assert f"{accuracy:.2f}" in done.stdout
     assert "## Failures" in Path("spec-report/report.md").read_text(encoding="utf-8")
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from moapy.evaluation.curve import Curve
 from moapy.experiments.execution.sharing import run_together
 from moapy.experiments.execution.trial import Trial
 from moapy.experiments.store import MOA
+from moapy.experiments.whole_run import run_on_moa_with_overall, run_with_overall
 from moapy.options.kinds import path_of
 from moapy.options.plugins import plugin_files
 
@@ -41,9 +43,12 @@ class Job(NamedTuple):
         tasks = [trial.task for trial in self.trials]
         try:
             if self.trials[0].engine == MOA:
-                curves = [read_moa_curve(Moa.find(str(self.jar)).run(task)) for task in tasks]
+                moa = Moa.find(str(self.jar))
+                curves = [run_on_moa_with_overall(task, lambda each: read_moa_curve(moa.run(each))) for task in tasks]
             else:
-                curves = run_together(tasks, self.threads, shares_warm_up=self.shares_warm_up)
+                curves = run_with_overall(
+                    tasks, partial(run_together, threads=self.threads, shares_warm_up=self.shares_warm_up)
+                )
             if not all(map(len, curves)):
                 raise MoapyError("the curve has no row: is -f larger than -i?")
         except USER_ERRORS as error:

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from moapy.evaluation.curve import Curve
 from moapy.experiments.execution.trial import Trial
 from moapy.experiments.store import State, Store
-from moapy.tasks.monitor import CURVE
+from moapy.experiments.whole_run import whole_run_scores
+from moapy.tasks.monitor import CURVE, OVERALL
 
 
 class Results:
@@ -16,6 +17,7 @@ class Results:
         self._store = store
         self._runs: dict[Trial, int] = {}
         self._last: dict[Trial, dict[str, float]] = {}
+        self._whole: dict[Trial, dict[str, float]] = {}
         self.failures: dict[Trial, str] = {}
 
     def __contains__(self, trial: Trial) -> bool:
@@ -35,12 +37,23 @@ class Results:
             if not self.find(trial, key):  # another experiment may have been first
                 run = store.add(f"result {key}", str(trial.task), trial.engine, trial.task.family, "")
                 store.extend(run, CURVE, curve.names, curve.values)
+                if curve.overall:
+                    store.extend(run, OVERALL, curve.overall.names, curve.overall.values)
                 store.end(run, State.FINISHED)
                 self._runs[trial] = run
 
     def curve(self, trial: Trial) -> Curve:
         """It is empty if the trial has no result."""
         return self._store.curve(self._runs[trial], CURVE) if trial in self._runs else Curve()
+
+    def overall(self, trial: Trial) -> Curve:
+        """It is empty if the trial's own curve is over all rows."""
+        return self._store.curve(self._runs[trial], OVERALL) if trial in self._runs else Curve()
+
+    def whole_run(self, trial: Trial) -> Mapping[str, float]:
+        if trial in self._runs and trial not in self._whole:
+            self._whole[trial] = whole_run_scores(trial.task, self.curve(trial), self.overall(trial))
+        return self._whole.get(trial, {})
 
     def last(self, trial: Trial) -> Mapping[str, float]:
         if trial in self._runs and trial not in self._last:

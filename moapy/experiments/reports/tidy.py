@@ -16,6 +16,7 @@ from moapy.core.files import whole_file
 from moapy.experiments.execution.results import Results
 from moapy.experiments.execution.trial import Trial
 from moapy.experiments.reports.markup import spreadsheet_text
+from moapy.experiments.whole_run import score_columns
 
 Labelled = tuple[Mapping[str, object], Trial]
 """A trial, with the cells that say which one it is."""
@@ -31,6 +32,9 @@ def write_tables(folder: Path, runs: Sequence[Labelled], results: Results) -> No
     names = dict.fromkeys([*(name for labels, _ in runs for name in ("run", *labels)), *rows[0]])
     columns = {name: [_storable(row.get(name)) for row in rows] for name in names}
     columns |= {name: [_storable(results.score(trial, name)) for _, trial in runs] for name in measures}
+    windowed = (results.whole_run(trial) for _, trial in runs if not trial.task.evaluator.overall)
+    for name in dict.fromkeys(name for scores in windowed for name in score_columns(list(scores))):
+        columns[f"[whole run] {name}"] = [_storable(results.whole_run(trial).get(name)) for _, trial in runs]
     with whole_file(folder / "results.parquet") as file:
         pyarrow.parquet.write_table(pa.table(columns), file)
     with whole_file(folder / "results.csv") as file, io.TextIOWrapper(file, "utf-8", newline="") as text:
