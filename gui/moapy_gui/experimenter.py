@@ -22,6 +22,7 @@ from moapy_gui.widgets import column, named, plain_label, plain_tip, row
 
 EXPERIMENTER = "Experimenter"
 _MOST_SEEDS = 10_000
+_SUMMARY_TIP = "The whole run counts all rows alike. The other two go by the curve of the task's own evaluator"
 
 
 class Start(NamedTuple):
@@ -45,7 +46,7 @@ class Experimenter(QWidget):
         self._dark, self._outdated = is_dark(), False
         self.plan, self.status = plain_label(), plain_label(quiet=True)
         self.seeds = named(QSpinBox(minimum=1, maximum=_MOST_SEEDS), "Seeds", "Each seed draws other rows and members")
-        self.measure, self.summary = named(QComboBox(), "Measure"), named(QComboBox(), "Summary")
+        self.measure, self.summary = named(QComboBox(), "Measure"), named(QComboBox(), "Summary", _SUMMARY_TIP)
         self.open_button, self.save_button = QPushButton("Open spec…"), QPushButton("Save spec…")
         self.export_button, self.stop_button = QPushButton("Save report…"), QPushButton("Stop")
         self.studies, self.bar = QPushButton("Studies"), named(QProgressBar(textVisible=False), "Progress")

@@ -77,6 +77,10 @@ class Experiment(Plan):
     def findings(self, results: Results) -> Report:
         comparison = self._comparison(scoring := self.scoring(results))
         remarks = [*filter(None, [scoring.remark]), *comparison.flaws(), *without_effect(self._spec, self._cells)]
+        overall = {cell.task.evaluator.over_all_rows() for cell in self._cells if not cell.task.evaluator.overall}
+        if scoring.summary == WHOLE and overall:
+            names = ", ".join(sorted({evaluator.short_name() for evaluator in overall}))
+            remarks.append(f"The task's evaluator forgets old rows, so the table is by {names}.")
         if scoring.summary == WHOLE and _differ_only_in_scoring(self._cells):
             remarks.append(
                 "Runs that differ only in their evaluator, or in -f, have the same score over the whole run. To "

@@ -22,10 +22,10 @@ _WORST_RELATIVE_ERROR = 1e6
 _MOST_MISSING_SHARE = 0.05
 _FEWEST_SAMPLES = 10
 FLAWS = {
-    FAILED: "it ended with an error",
-    DIVERGED: "its errors overflowed, or are a million times those of predicting the mean",
-    ABSTAINED: f"it stopped predicting, or gave no prediction for over {_MOST_MISSING_SHARE:.0%} of the rows",
-    UNSCORED: "the measure has no value for it, as when no row was scored or no change was found",
+    FAILED: "ended with an error",
+    DIVERGED: "has errors that overflowed, or are a million times those of predicting the mean",
+    ABSTAINED: f"stopped predicting, or gave no prediction for over {_MOST_MISSING_SHARE:.0%} of the rows",
+    UNSCORED: "has no value for this measure, as when no row was scored or no change was found",
 }
 
 

@@ -22,8 +22,8 @@ def at_seed(task: EvaluationTask, seed: int, *, on_moa: bool) -> EvaluationTask:
     changed = seeded(task, seed)
     if not on_moa:
         changed = changed.replace(learner=_with_added_seeds(changed.learner, seed))
-    if "seed" in task.values and not task.uses_its_seed() and changed.replace(seed=task.values["seed"]) == task:
-        return task
+    if "seed" in task.values and not task.uses_its_seed():
+        changed = changed.replace(seed=task.values["seed"])
     return changed
 
 

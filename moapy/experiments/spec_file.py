@@ -14,6 +14,7 @@ from moapy.core.errors import DataError, MoapyError, shorten
 from moapy.experiments.grid import MOST_RUNS, Grid, OptionPath, option_at, option_name, value_at
 from moapy.experiments.spec import HIGHER, LAST, LOWER, MEAN, WHOLE, MoaLearner, Spec, with_a_curve
 from moapy.experiments.store import MOA, MOAPY
+from moapy.learners.seeds import AddedSeed
 from moapy.options.component import Component
 from moapy.options.errors import MoaOnlyError, TaskError, nearest
 from moapy.options.kinds import JAVA_INT_MAX, Flag, Option, path_of
@@ -215,6 +216,8 @@ def _resolved(grid: Grid, words: tuple[str, ...]) -> tuple[OptionPath, Option[An
         parts = (part for task in tasks if not isinstance(part := value_at(task, path), MoaLearner))
         options = [option for part in parts for option in getattr(part, "options", ())]
         matches = {option.keyword: option for option in options if word in (option.name, option.letter, option.keyword)}
+        if len(matches) > 1:  # a letter means what it does in MOA
+            matches = {keyword: option for keyword, option in matches.items() if not isinstance(option, AddedSeed)}
         if len(matches) > 1:
             raise TaskError(f"{word} could be {' or '.join(option.name for option in matches.values())}")
         if not matches:

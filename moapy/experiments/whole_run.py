@@ -36,7 +36,7 @@ def run_with_overall(
 def run_on_moa_with_overall(task: EvaluationTask, run: Callable[[EvaluationTask], Curve]) -> Curve:
     """MOA has one evaluator in a run, and may print no row at its end. Where either matters, it runs twice."""
     other = over_all_rows(task)
-    if isinstance(task, TestThenTrain) and task.time_limit < 0:
+    if isinstance(task, TestThenTrain) and task.time_limit < 0 and "sample_frequency" in task.values:
         end = task.row_limit()
         if isinstance(task, EvaluateInterleavedChunks):  # the others print a row where the stream ends
             end = task.fitted_stream().count_rows(end)

@@ -34,7 +34,7 @@ def test_an_option_is_swept_only_where_a_part_has_it():
     assert len(plan.runs) == 5 * (1 + 2)  # no seed changes a run on the file
     assert str(plan.runs[-1][1].task) == (
         "EvaluateInterleavedTestThenTrain -l (trees.HoeffdingTree -g 100 -t 0.1) "
-        "-s (generators.RandomRBFGenerator -i 9 -a 3) -i 1000 -r 9"
+        "-s (generators.RandomRBFGenerator -i 9 -a 3) -i 1000"
     )
 
 

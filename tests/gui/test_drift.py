@@ -19,7 +19,7 @@ def test_detectors_are_compared_on_their_tab_with_true_and_detected_changes(user
     bottom = int(pane.getViewBox().sceneBoundingRect().bottom()) - 3
     assert run_colour(style) in (picture.pixelColor(x, bottom) for x in range(picture.width()))
     cells = [user.window.table.list.index(0, column).data() for column in (ALARMS, FOUND)]
-    assert cells == [str(len(detected)), f"{curve['true changes detected'][-1]:.0f} of 2"]
+    assert cells == [str(len(detected)), f"{curve['true changes detected'][-1]:.0f} of 3"]
 
 
 def test_drifts_are_marked_on_a_classifiers_plot_and_in_its_figure(user):

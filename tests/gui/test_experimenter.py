@@ -47,6 +47,18 @@ def test_three_learners_by_four_values_take_three_clicks_and_come_back_after_a_r
     assert abs(float(first_table(settle(user))[4][3].split()[0]) - np.mean([curve[KAPPA] for curve in curves])) < 0.01
 
 
+def test_the_table_is_over_the_whole_run_until_another_summary_is_chosen(user):
+    task = "-l HoeffdingTree -s RandomRBFGenerator -i 5000"
+    Path("mine.toml").write_text(f"task = 'EvaluatePrequential {task}'")
+    user.drop(Path("mine.toml").absolute())
+    settle(user)
+    user.click(user.editor.run_button)
+    tab = settle(user)
+    assert first_table(tab)[1][1] == f"{moapy.run(f'EvaluateInterleavedTestThenTrain {task}')[ACCURACY][-1]:.2f}"
+    user.choose(tab.summary, "last value")
+    assert first_table(settle(user))[1][1] == f"{moapy.run(f'EvaluatePrequential {task}')[ACCURACY][-1]:.2f}"
+
+
 def test_a_spec_is_saved_and_opened_with_its_lists_and_dropped_files(user):
     tab = user.window.experimenter
     user.click_tab(user.window.tabs, "Experimenter")

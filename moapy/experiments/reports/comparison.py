@@ -91,7 +91,7 @@ class Comparison:
     def flaws(self) -> list[str]:
         """Explain the words that stand in the table in place of scores."""
         found = [flaw for flaw in FLAWS if any(flaw in summary.flaws for summary in self._summaries.values())]
-        meanings = [f'"{flaw.capitalize()}" says of a run that {FLAWS[flaw]}.' for flaw in found]
+        meanings = [f'A run marked "{flaw}" {FLAWS[flaw]}.' for flaw in found]
         return [" ".join([*meanings, "A learner with such a run on a stream comes last there."])] if found else []
 
     def sections(self) -> dict[str, list[Block]]:
@@ -151,6 +151,7 @@ class Comparison:
         axes = options if len(options) > 1 else _distinct([*options, *names])[:2]
         figures = (self._heat_map(x, y, ticks) for x, y in islice(combinations(axes, 2), _MOST_HEAT_MAPS))
         caption = f"{self._what}, as a mean over the seeds and any other lists."
+        caption += " A cell is blank if one of its runs has no score." * bool(np.isnan(self._means).any())
         charts = [chart for chart in figures if chart.panels]
         return [Figure(f"heat-map-{number}", caption, chart) for number, chart in enumerate(charts, 1)]
 
