@@ -1,8 +1,11 @@
 """Rows to try the laws on."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from moapy.core.block import Block
+from moapy.core.header import numbered
 from moapy.core.workers import Workers
 from moapy.evaluation.evaluator import Evaluator
 from moapy.evaluation.regression import RegressionEvaluator
@@ -12,6 +15,7 @@ from moapy.learners.learner import Learner, Regressor
 from tests.helpers import mixed_rows
 
 ROWS = 3000
+_COLOUR = 2
 
 
 def predicts_numbers(component):
@@ -32,6 +36,27 @@ def with_gaps(block):
     return Block(inputs, targets, random.choice([0.0, 0.3, 1.0, 1.0, 2.0], len(block)))
 
 
+def with_many_labels(header, block):
+    """Give the nominal input so many labels that its counts are kept in pages."""
+    colour, inputs = replace(header.inputs[_COLOUR], labels=numbered("shade", 69)), block.inputs.copy()
+    inputs[:, _COLOUR] = 33 * inputs[:, _COLOUR] + np.arange(len(block)) % 3
+    attributes = (*header.inputs[:_COLOUR], colour, *header.inputs[_COLOUR + 1 :])
+    return replace(header, inputs=attributes), replace(block, inputs=inputs)
+
+
+def rows_like(header, count, seed):
+    """Return more rows for a header that `rows_for` or `with_many_labels` gave."""
+    plain, block = mixed_rows(count, classes=header.classes, seed=seed)
+    return block if plain == header else with_many_labels(plain, block)[1]
+
+
+def with_drifts(block, period):
+    """Turn the most telling input round after each period."""
+    inputs = block.inputs.copy()
+    inputs[np.arange(len(block)) // period % 2 == 1, 0] *= -1
+    return replace(block, inputs=inputs)
+
+
 def in_blocks(block, size, work):
     """Join what `work(part, stops)` returns for each part, with a stop every 250 rows."""
     stops = np.arange(250, len(block) + 1, 250)
@@ -50,6 +75,6 @@ def trained(learner, header, block):
 
 def carried_on(learned):
     """Return its votes on the last of some further rows."""
-    _, block = mixed_rows(300, classes=learned.header.classes, seed=1)
+    block = rows_like(learned.header, 300, seed=1)
     driver = learned.learner.driver_of(learned.model, learned.header, Workers(1))
     return driver.run(block, NO_STOPS, test=True, train=True)[0][-10:]
