@@ -96,13 +96,17 @@ def edited(**changes):
     [
         (lambda content: gzip.compress(b"\xac\xed\x00\x05"), "MOA saved this"),
         (lambda content: content[: len(content) // 2], "cut off"),
-        (lambda content: content[:-600] + bytes([content[-600] ^ 1]) + content[-599:], "damaged"),
+        (lambda content: content[:200] + bytes([content[200] ^ 1]) + content[201:], "damaged"),
         (lambda content: b"", "empty"),
         (lambda content: b"@relation x", "not a saved model"),
         (lambda content: with_member(content, "pool0.npy", pickled), "damaged"),
         (lambda content: with_member(content, "model.json", edited(format=99)), "format 99, of a later moapy"),
-        (lambda content: with_member(content, "model.json", edited(learner="NaiveBayes")), "other fields"),
+        (lambda content: with_member(content, "model.json", edited(learner="NaiveBayes")), "class_weights is missing"),
         (lambda content: with_member(content, "model.json", edited(learner="LearnModel -O x")), "another model"),
+        (lambda content: with_member(content, "model.json", edited(learner="FIMTDD")), "built for its header"),
+        (lambda content: with_member(content, "model.json", edited(learner="OzaBag -s 100000 -l OzaBag")), "damaged"),
+        (lambda content: with_member(content, "state.json", edited(**{"@version": ["added x"]})), "a later moapy"),
+        (lambda content: with_member(content, "state.json", lambda _: "[" * 100_000), "damaged"),
         (lambda content: with_member(content, "state.json", lambda _: "[]"), "does not fit"),
     ],
 )
@@ -127,3 +131,15 @@ def test_wherever_bytes_are_lost_or_changed_the_message_says_damaged():
                 outcome, refused = error.cause, refused + 1
             assert "damaged" in outcome or outcome == str(model)
     assert refused > 4 * len(whole)
+
+
+def test_a_compiled_learner_that_declares_no_state_is_saved_whole_and_its_old_models_open(moapy_command):
+    folder = Path(__file__).parent / "stored/models_of_a_plugin"
+
+    def run(task):
+        return moapy_command("run", "--plugin", str(folder / "recent.py"), task).stdout
+
+    run("LearnModel -l (OzaBag -s 2 -l (plugins.Recent -c 2)) -s SEAGenerator -m 200 -O new.moa")
+    for model in (folder / "bag.moa", "new.moa"):
+        curve = run(f"EvaluatePrequential -l (file:{model}) -s (SEAGenerator -i 2) -i 1000 -f 1000")
+        assert ",65.9,20.459422642706528," in curve  # accuracy and kappa, from the version that stored bag.moa

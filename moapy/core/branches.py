@@ -4,9 +4,11 @@ import math
 
 import numpy as np
 
-from moapy.core.arrays import Floats, Ints, record_type, with_room
+from moapy.core.arrays import Floats, Ints, Records, record_type, with_room
 from moapy.core.bits import bits_of, from_bits
+from moapy.core.columns import Columns
 from moapy.core.compiled import Compiled, allocates, outlined
+from moapy.core.state import State, require
 
 AT_MOST, EQUALS, EACH_LABEL = range(3)
 """The kinds of test. A row that passes one of the first two takes the first of two branches."""
@@ -20,10 +22,22 @@ _LEVELS_AT_ONCE = 4
 class Branches(Compiled):
     """Node 0 is the root, and the children of a node are consecutive."""
 
+    __state__ = State(learned="count", growing="nodes", scratch="moving_rows moving_nodes")
+
     def __init__(self) -> None:
         self.nodes = np.array([(-math.inf, math.inf, 0, 0, 0)], _NODE)
         self.count = 1
         self.moving_rows, self.moving_nodes = np.zeros(BATCH, np.uint32), np.zeros(BATCH, np.uint32)
+
+    def __check__(self, columns: Columns) -> None:
+        require(count=1 <= self.count <= len(self.nodes))
+        is_leaf = self.nodes["first_child"][: self.count] == np.arange(self.count)
+        leaves, tests = self.nodes[: self.count][is_leaf], self.nodes[: self.count][~is_leaf]
+        require(nodes=_pass_any_value(leaves) and not leaves["label_mask"].any() and not leaves["attribute"].any())
+        binary, by_label = tests[tests["label_mask"] == 0], tests[tests["label_mask"] != 0]
+        require(nodes=columns.have_labels(binary["attribute"], binary["high"]))
+        require(nodes=_pass_any_value(by_label) and (by_label["label_mask"] == -1).all())
+        require(nodes=(columns.label_counts[by_label["attribute"]] > 0).all())
 
     def split(self, node: int, attribute: int, kind: int, value: float, children: int) -> int:
         """Give a leaf a test and new leaves, and return the first of those."""
@@ -88,3 +102,7 @@ class Branches(Compiled):
                 rows[np.uint64(still)], nodes[np.uint64(still)] = row, node
                 still += (test.first_child != node) & (not math.isnan(inputs[row, test.attribute]))
             count = still
+
+
+def _pass_any_value(tests: Records) -> bool:
+    return bool(((tests["low"] == -math.inf) & (tests["high"] == math.inf)).all())

@@ -73,7 +73,7 @@ def primitive(stub: F) -> F:
 
 @primitive
 def bytes_held(instance: "Compiled | list[Any]") -> int:
-    """Return the size of the object with all its arrays and parts."""
+    """Return the size of the object with all its arrays and parts, but for scratch that grows."""
     raise NotImplementedError
 
 
@@ -128,7 +128,7 @@ class Compiled(metaclass=_FreezeAfterInit):
     `__init__` is ordinary Python. The attributes that it sets become the fields: numbers, arrays, other compiled
     objects, or lists of those. Their types are taken from the values (write `0.0` for a float), so a class that
     holds another is compiled once for each kind that it is given. Python can read the fields, but only methods
-    can assign them.
+    can assign them. `__state__` says which of them a file holds: see `moapy.core.state`.
     """
 
     _numba_type_: ClassVar[Any]

@@ -7,11 +7,13 @@ import numpy as np
 from moapy.core.arrays import Ints
 from moapy.core.bits import signed
 from moapy.core.compiled import Compiled
+from moapy.core.state import State, require
 from moapy.core.strict_math import strict_log
 
 # The 48-bit state is kept in the top of a 64-bit word, where overflow does the masking.
 _MULTIPLIER = 0x5DEECE66D
 _INCREMENT = 0xB << 16
+_FARTHEST_GAUSSIAN = 13.0  # that the polar method can draw from 53-bit numbers
 
 
 def _signed(word: int) -> int:
@@ -23,9 +25,14 @@ _INCREMENT_TWICE = _signed(_INCREMENT * (_MULTIPLIER + 1))
 
 
 class JavaRandom(Compiled):
+    __state__ = State(learned="state spare_gaussian")
+
     def __init__(self, seed: int) -> None:
         self.state = np.uint64(((seed ^ _MULTIPLIER) << 16) % 2**64)
         self.spare_gaussian = math.nan
+
+    def __check__(self, _: object) -> None:
+        require(spare_gaussian=not abs(self.spare_gaussian) > _FARTHEST_GAUSSIAN)
 
     def reseed(self, seed: int) -> None:
         self.state, self.spare_gaussian = np.uint64((seed ^ _MULTIPLIER) << 16), math.nan

@@ -1,10 +1,12 @@
 import math
+from inspect import unwrap
 
 import numpy as np
 
 from moapy.core.arrays import with_room
 from moapy.core.bits import as_int32
 from moapy.core.compiled import Compiled, allocates, kernel, outlined
+from moapy.core.state import State, require
 from moapy.detectors.detector import ChangeDetector, Detector
 from moapy.options.kinds import Float
 
@@ -28,6 +30,8 @@ class ADWINChangeDetector(ChangeDetector, name="ADWINChangeDetector"):
 
 
 class AdwinDetector(Detector):
+    __state__ = State(learned="window")
+
     def __init__(self, delta: float = DEFAULT_DELTA) -> None:
         super().__init__()
         self.window = Adwin(delta)
@@ -52,6 +56,8 @@ class Adwin(Compiled):
     MOA's products of sizes overflow 32 bits in very long windows, and they do here, since its cuts depend on that.
     """
 
+    __state__ = State(learned="width waiting total squares estimate_before_cut counts top", growing="buckets")
+
     def __init__(self, delta: float = DEFAULT_DELTA) -> None:
         self.delta = delta
         self.width = self.waiting = 0
@@ -59,6 +65,15 @@ class Adwin(Compiled):
         self.estimate_before_cut = math.nan
         self.buckets = np.zeros(2 * (_MOST_BUCKETS + 1 + PERIOD))
         self.counts, self.top = np.zeros(_MOST_LEVELS, np.uint8), 0
+
+    def __check__(self, _: object) -> None:
+        require(top=0 <= self.top < _MOST_LEVELS - 2, waiting=0 <= self.waiting < PERIOD)
+        counts, levels = self.counts.tolist(), self.top + 1
+        require(
+            counts=max(counts) <= _MOST_BUCKETS and not any(counts[levels:]) and (levels == 1 or all(counts[:levels])),
+            width=self.width == self.waiting + sum(count << level for level, count in enumerate(counts[:levels])),
+            buckets=len(self.buckets) >= unwrap(_start)(levels),
+        )
 
     def estimate(self) -> float:
         """Return the mean of the window, which is NaN while that is empty."""

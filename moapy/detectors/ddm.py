@@ -6,6 +6,7 @@ import sys
 import numpy as np
 
 from moapy.core.compiled import outlined
+from moapy.core.state import State, require
 from moapy.detectors.detector import ChangeDetector, Detector
 from moapy.detectors.mean_excess import patience
 from moapy.options.kinds import Float, Int
@@ -46,6 +47,8 @@ class RDDM(ChangeDetector, name="RDDM"):
 
 class ErrorRate(Detector):
     """`high` is the rate plus its standard deviation. The limits date from when that was lowest."""
+
+    __state__ = State(learned="count rate deviation high lowest warning_limit change_limit")
 
     def __init__(self, options: DDM | RDDM) -> None:
         super().__init__()
@@ -89,11 +92,17 @@ class Ddm(ErrorRate):
 class Rddm(ErrorRate):
     """`kept` is a ring, in which the latest `usable` values count. `warned_for` counts those in this warning zone."""
 
+    __state__ = State(learned="kept position usable warned_for replay_due")
+
     def __init__(self, options: RDDM) -> None:
         super().__init__(options)
         self.longest_concept, self.longest_warning = options.longest_concept, options.longest_warning
         self.kept, self.position, self.usable = np.zeros(options.kept_values, np.int8), 0, 0
         self.warned_for, self.replay_due = 0, False
+
+    def __check__(self, _: object) -> None:
+        room = len(self.kept)
+        require(position=0 <= self.position < room, usable=0 <= self.usable <= room, warned_for=self.warned_for >= 0)
 
     def add(self, value: float) -> bool:
         if self.replay_due:

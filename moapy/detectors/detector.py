@@ -1,6 +1,7 @@
 """What every change detector is."""
 
 from moapy.core.compiled import Compiled
+from moapy.core.state import State
 from moapy.options.component import Component
 
 
@@ -10,6 +11,8 @@ class Detector(Compiled):
     A detector that starts afresh after a change does so at the next value, so that its estimate can still be read.
     A user that wants a new one keeps an unused twin, and calls `restore` (in `moapy.core.compiled`).
     """
+
+    __state__ = State(learned="changed warning")
 
     def __init__(self) -> None:
         self.changed = self.warning = False

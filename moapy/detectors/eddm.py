@@ -1,5 +1,6 @@
 import math
 
+from moapy.core.state import State
 from moapy.detectors.detector import ChangeDetector, Detector
 
 _LEAST_VALUES = _LEAST_ERRORS = 30
@@ -16,6 +17,8 @@ class EDDM(ChangeDetector, name="EDDM"):
 
 
 class Eddm(Detector):
+    __state__ = State(learned="count errors last_error mean_gap squares widest")
+
     def __init__(self) -> None:
         super().__init__()
         self.count = self.errors = self.last_error = 0

@@ -1,5 +1,6 @@
 import math
 
+from moapy.core.state import State
 from moapy.detectors.detector import ChangeDetector, Detector
 from moapy.detectors.mean_excess import patience
 from moapy.options.kinds import JAVA_FLOAT_MAX, Float
@@ -19,6 +20,8 @@ class EWMAChartDM(ChangeDetector, name="EWMAChartDM"):
 
 class EwmaChart(Detector):
     """`youth` is the share of its final variance that the moving average still lacks."""
+
+    __state__ = State(learned="count errors rate average youth")
 
     def __init__(self, options: EWMAChartDM) -> None:
         super().__init__()

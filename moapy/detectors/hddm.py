@@ -3,6 +3,7 @@
 import math
 
 from moapy.core.compiled import kernel
+from moapy.core.state import State
 from moapy.detectors.detector import ChangeDetector, Detector
 from moapy.options.kinds import Choice, Float
 
@@ -42,6 +43,8 @@ def _half_surprise(chance: float) -> float:
 
 class HddmOfMeans(Detector):
     """At each of two cut points, the lowest and the highest, it keeps the count, the sum and the mean's bound."""
+
+    __state__ = State(learned="count total mean low high count_since_cut mean_since_cut")
 
     def __init__(self, options: HDDM_A_Test) -> None:
         super().__init__()
@@ -94,6 +97,8 @@ def _is_above(upper: Average, lower: Average, surprise: float) -> bool:
 
 
 class HddmOfMovingAverages(Detector):
+    __state__ = State(learned="whole before_low after_low before_high after_high low high since_low started")
+
     def __init__(self, options: HDDM_W_Test) -> None:
         super().__init__()
         self.two_sided, self.step = options.sides == "Two-sided", options.step

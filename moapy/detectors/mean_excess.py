@@ -1,5 +1,6 @@
 """Detectors that sum how far the values are above their mean so far."""
 
+from moapy.core.state import State
 from moapy.detectors.detector import ChangeDetector, Detector
 from moapy.options.kinds import JAVA_FLOAT_MAX, Float, Int
 
@@ -52,6 +53,8 @@ class GeometricMovingAverageDM(ChangeDetector, name="GeometricMovingAverageDM"):
 
 
 class MeanExcess(Detector):
+    __state__ = State(learned="count mean excess")
+
     def __init__(self, min_instances: int, threshold: float, delta: float, alpha: float) -> None:
         super().__init__()
         self.min_instances, self.threshold, self.delta, self.alpha = min_instances, threshold, delta, alpha

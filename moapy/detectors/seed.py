@@ -4,6 +4,7 @@ import numpy as np
 
 from moapy.core.arrays import copy_into, with_room
 from moapy.core.compiled import allocates, outlined
+from moapy.core.state import State, require
 from moapy.detectors.detector import ChangeDetector, Detector
 from moapy.options.kinds import Float, Int
 
@@ -31,6 +32,10 @@ class SEEDChangeDetector(ChangeDetector, name="SEEDChangeDetector"):
 class Seed(Detector):
     """The first `held` of `blocks` are complete, oldest first. The fields named `new` are of the one that is not."""
 
+    __state__ = State(
+        learned="held since_joining width total squares new_count new_total new_squares", growing="blocks"
+    )
+
     def __init__(self, options: SEEDChangeDetector) -> None:
         super().__init__()
         self.delta, self.block_size, self.joining_period = options.delta, options.block_size, options.joining_period
@@ -38,6 +43,9 @@ class Seed(Detector):
         self.blocks, self.held, self.since_joining = np.zeros((8, 3)), 0, 0
         self.width = self.total = self.squares = 0.0
         self.new_count, self.new_total, self.new_squares = 0, 0.0, 0.0
+
+    def __check__(self, _: object) -> None:
+        require(held=0 <= self.held <= len(self.blocks), new_count=0 <= self.new_count < self.block_size)
 
     def add(self, value: float) -> bool:
         before = self.width

@@ -3,6 +3,7 @@ from statistics import NormalDist
 
 import numpy as np
 
+from moapy.core.state import State, require
 from moapy.detectors.detector import ChangeDetector, Detector
 from moapy.options.kinds import Float, Int
 
@@ -28,12 +29,17 @@ def _critical_square(significance: float) -> float:
 
 
 class EqualProportions(Detector):
+    __state__ = State(learned="latest position count latest_errors older_errors")
+
     def __init__(self, options: STEPD) -> None:
         super().__init__()
         self.change_limit = _critical_square(options.change_significance)
         self.warning_limit = _critical_square(options.warning_significance)
         self.latest, self.position = np.zeros(options.width), 0
         self.count, self.latest_errors, self.older_errors = 0, 0.0, 0.0
+
+    def __check__(self, _: object) -> None:
+        require(position=0 <= self.position < len(self.latest))
 
     def add(self, value: float) -> bool:
         if self.changed:

@@ -6,6 +6,7 @@ from typing import Self
 from moapy.core.arrays import Floats, Ints, copy_into, first_largest
 from moapy.core.compiled import Compiled, allocates, bytes_held, clear_period_counts, clone, exchange, kernel, outlined
 from moapy.core.errors import MoapyError
+from moapy.core.state import State
 
 COMMON_MEASUREMENTS = ("model training instances", "model serialized size (bytes)")
 
@@ -22,8 +23,11 @@ class Model(Compiled):
     MOA's reset, `restore(member, blank)` is a new copy, and `exchange(member, other)` swaps two members.
 
     Random patches give an untrained model other inputs, as many as before and with no more labels than the most. So
-    a model or part that depends on which inputs are nominal has a method `take_inputs(label_counts)`.
+    a model or part that depends on which inputs are nominal has a method `take_inputs(label_counts)`. What that
+    changes counts as learned, so a wrapper of classifiers saves its blank too.
     """
+
+    __state__ = State(learned="trained_weight")
 
     def __init__(self) -> None:
         self.trained_weight = 0.0

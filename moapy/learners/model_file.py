@@ -1,9 +1,7 @@
 """Models in files, for all learners alike. docs/models.md describes the format."""
 
 import errno
-import io
 import json
-import math
 import os
 import zipfile
 import zlib
@@ -12,21 +10,24 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, get_args
 
-import numpy as np
-
+from moapy.core.collector import collector_paused
+from moapy.core.columns import Columns
 from moapy.core.errors import DataError, MoapyError, shorten
 from moapy.core.files import whole_file
-from moapy.core.header import Attribute, Header
+from moapy.core.header import Attribute, Header, Kind
+from moapy.core.state import LaterState
+from moapy.core.state_archive import read_state, write_state
 from moapy.core.version import __version__
 from moapy.learners.learned import LearnedModel, Trained
-from moapy.learners.learner import DEFAULT_SEED, Learner
+from moapy.learners.learner import DEFAULT_SEED, Classifier, Learner, Regressor, require_target
+from moapy.learners.limits import require_sane_size
 from moapy.options.errors import TaskError
 from moapy.options.kinds import path_of
 from moapy.options.parser import parse
 
-FORMAT = 1
+FORMAT = 2
 _KIND = "moapy model"
 _ZIP, _JAVA = b"PK", (b"\x1f\x8b", b"\xac\xed")
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
@@ -39,30 +40,18 @@ def require_saveable(learner: Learner) -> None:
 
 
 def write_model(path: Path, learned: LearnedModel) -> None:
-    with whole_file(path) as file:
+    with whole_file(path) as file, collector_paused():
         write_archive(file, learned)
 
 
 def write_archive(file: BinaryIO, learned: LearnedModel) -> None:
     require_saveable(learned.learner)
-    pools: dict[Any, list[Any]] = {}
-    sizes: dict[Any, int] = {}
-
-    def keep(array: Any) -> dict[str, object]:
-        start = sizes.get(array.dtype, 0)
-        pools.setdefault(array.dtype, []).append(array.ravel())
-        sizes[array.dtype] = start + array.size
-        return {"pool": list(pools).index(array.dtype), "start": start, "shape": array.shape}
-
-    state = import_module("moapy.core.jit.state").taken_apart(learned.model, keep)
+    state = import_module("moapy.core.state_transfer").state_of(learned.model)
     about = {"kind": _KIND, "format": FORMAT, "moapy": __version__, "learner": str(learned.learner)}
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, content in {"model": {**about, "header": asdict(learned.header)}, "state": state}.items():
-            with archive.open(f"{name}.json", "w") as member:
-                member.write(json.dumps(content, allow_nan=False).encode())
-        for number, (dtype, arrays) in enumerate(pools.items()):
-            with archive.open(f"pool{number}.npy", "w", force_zip64=True) as member:
-                np.lib.format.write_array(member, np.concatenate(arrays, dtype=_packed(dtype)), allow_pickle=False)
+        with archive.open("model.json", "w") as member:
+            member.write(json.dumps({**about, "header": asdict(learned.header)}).encode())
+        write_state(archive, state)
 
 
 def read_learner(path: Path) -> Learner:
@@ -77,26 +66,10 @@ def load_model(path: str | os.PathLike[str]) -> LearnedModel:
 
 
 def read_archive(file: BinaryIO, path: object) -> LearnedModel:
-    with _opened(file, path) as (archive, learner, header):
-        pools: dict[int, Any] = {}
-
-        def fetch(place: dict[str, Any], dtype: Any) -> Any:
-            number, start, shape = place["pool"], place["start"], place["shape"]
-            if number not in pools:  # read whole, so that its checksum is tested first
-                pools[number] = np.lib.format.read_array(
-                    io.BytesIO(archive.read(f"pool{number}.npy")), allow_pickle=False
-                )
-            if pools[number].dtype != _packed(dtype):
-                raise ValueError("an array has another type")
-            return pools[number][start : start + math.prod(shape)].astype(dtype).reshape(shape)
-
-        state, blank = json.loads(archive.read("state.json")), learner.build(header, DEFAULT_SEED)
-        return LearnedModel(learner, import_module("moapy.core.jit.state").put_together(blank, state, fetch), header)
-
-
-def _packed(dtype: Any) -> Any:
-    """Leave out the gaps between a record's fields."""
-    return np.dtype([(name, dtype[name]) for name in dtype.names]) if dtype.names else dtype
+    with _opened(file, path) as (archive, learner, header), collector_paused():
+        state, transfer = read_state(archive), import_module("moapy.core.state_transfer")
+        fresh, columns = learner.build(header, DEFAULT_SEED), Columns(header.label_counts(), header.classes)
+        return LearnedModel(learner, transfer.restored(fresh, state, columns), header)
 
 
 @contextmanager
@@ -116,6 +89,8 @@ def _opened(file: BinaryIO, path: object) -> Iterator[tuple[zipfile.ZipFile, Lea
         if error.errno != errno.EINVAL:  # a seek to before the start
             raise
         raise DataError(path, None, _DAMAGED) from None
+    except LaterState as error:
+        raise DataError(path, None, f"a later moapy or plugin saved this model: {error}") from None
     except (ValueError, TypeError, LookupError, AttributeError, RuntimeError, TaskError) as error:
         raise DataError(path, None, f"the model is damaged: {error}") from None
 
@@ -124,9 +99,9 @@ def _contents(archive: zipfile.ZipFile, path: object) -> tuple[Learner, Header]:
     about = json.loads(archive.read("model.json")) if "model.json" in archive.namelist() else {}
     if about.get("kind") != _KIND:
         raise DataError(path, None, _NO_MODEL)
-    if about["format"] != FORMAT:
+    if about["format"] > FORMAT:
         raise DataError(
-            path, None, f"it is in format {about['format']}, of a later moapy; this one reads format {FORMAT}"
+            path, None, f"it is in format {about['format']}, of a later moapy; this one reads up to {FORMAT}"
         )
     try:
         learner, header = parse(about["learner"], Learner), about["header"]
@@ -135,7 +110,26 @@ def _contents(archive: zipfile.ZipFile, path: object) -> tuple[Learner, Header]:
         raise (DataError(path, None, cause) if error.choices else error) from None
     if any(isinstance(part, Trained) for part in learner.walk()):
         raise ValueError("it names another model")
-    *inputs, target = (
-        Attribute(**{**own, "labels": tuple(own["labels"])}) for own in (*header["inputs"], header["target"])
-    )
-    return learner, Header(header["name"], tuple(inputs), target, header["target_position"])
+    *inputs, target = map(_attribute, (*header["inputs"], header["target"]))
+    header = Header(header["name"], tuple(inputs), target, header["target_position"])
+    _require_fit(learner, header)
+    return learner, header
+
+
+def _attribute(stored: dict[str, Any]) -> Attribute:
+    attribute = Attribute(**{**stored, "labels": tuple(stored["labels"])})
+    texts = (attribute.name, attribute.date_pattern, attribute.label_type, *attribute.labels)
+    if attribute.kind not in get_args(Kind) or not all(type(text) is str for text in texts):
+        raise ValueError("its header has an attribute of no known kind")
+    return attribute
+
+
+def _require_fit(learner: Learner, header: Header) -> None:
+    """Ask of the learner and the header what a task asked before it built the model."""
+    try:
+        require_sane_size(learner)
+        for part in learner.walk():
+            if isinstance(part, Classifier) != isinstance(part, Regressor):
+                require_target(Classifier if isinstance(part, Classifier) else Regressor, header)
+    except MoapyError:
+        raise ValueError("its learner cannot have been built for its header") from None

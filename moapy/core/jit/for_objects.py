@@ -12,6 +12,7 @@ from numba.experimental.jitclass.base import imp_dtor
 from numba.np import arrayobj
 
 from moapy.core.jit.primitives import emits
+from moapy.core.state import declaration_of
 
 _WORD = ir.IntType(64)
 
@@ -29,7 +30,9 @@ def _size(context: Any, builder: Any, typ: Any, value: Any) -> Any:
         return builder.load(size)
     if isinstance(typ, types.StructRef):
         payload = structref._Utils(context, builder, typ).get_data_struct(value)
-        sizes = [_size(context, builder, field, getattr(payload, name)) for name, field in typ.field_dict.items()]
+        left_out = declaration_of(typ.python_class).growing_scratch
+        fields = ((name, field) for name, field in typ.field_dict.items() if name not in left_out)
+        sizes = [_size(context, builder, field, getattr(payload, name)) for name, field in fields]
         return reduce(builder.add, sizes, _WORD(0))
     return _WORD(8)
 

@@ -4,11 +4,12 @@ import numpy as np
 
 from moapy.core.arrays import Floats, Ints, fill
 from moapy.core.header import Header
+from moapy.core.state import State
 from moapy.learners.learner import Classifier
 from moapy.learners.model import Model
 from moapy.learners.observers.gaussian import GaussianNumericAttributeClassObserver, describe_gaussians
 from moapy.learners.observers.nominal import NominalAttributeClassObserver, describe_counts
-from moapy.learners.observers.observations import Observations
+from moapy.learners.observers.observations import Observations, check_slots
 from moapy.learners.wording import section
 
 
@@ -33,10 +34,15 @@ class NaiveBayes(Classifier, name="bayes.NaiveBayes"):
 
 
 class NaiveBayesModel(Model):
+    __state__ = State(learned="class_weights seen")
+
     def __init__(self, header: Header) -> None:
         super().__init__()
         self.class_weights = np.zeros(header.classes)
         self.seen = Observations(header, GaussianNumericAttributeClassObserver(), NominalAttributeClassObserver())
+
+    def __check__(self, _: object) -> None:
+        check_slots(self.seen, 1, np.arange(1))
 
     def forget(self) -> None:
         fill(self.class_weights, 0.0)

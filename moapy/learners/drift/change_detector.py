@@ -2,7 +2,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from moapy.core.arrays import Floats
+from moapy.core.columns import Columns
 from moapy.core.header import Header
+from moapy.core.state import State, require
 from moapy.core.workers import Workers
 from moapy.detectors.ddm import DDM
 from moapy.detectors.detector import ChangeDetector, Detector
@@ -39,9 +41,14 @@ class ChangeDetectorLearner(DetectorLearner, name="ChangeDetectorLearner"):
 
 
 class DetectorModel(Model):
+    __state__ = State(learned="detector")
+
     def __init__(self, detector: Detector) -> None:
         super().__init__()
         self.detector = detector
+
+    def __check__(self, columns: Columns) -> None:
+        require(detector=columns.inputs > VALUE)
 
     def predict(self, x: Floats, votes: Floats) -> None:
         detector = self.detector

@@ -6,6 +6,7 @@ import numpy as np
 from moapy.core.arrays import Floats, first_largest
 from moapy.core.compiled import exchange, outlined, restore
 from moapy.core.header import Header
+from moapy.core.state import State
 from moapy.detectors.ddm import DDM
 from moapy.detectors.detector import ChangeDetector, Detector
 from moapy.learners.bayes.naive_bayes import NaiveBayes
@@ -43,6 +44,8 @@ class SingleClassifierDrift(DriftDetectionMethodClassifier, name="drift.SingleCl
 
 class WatchedModel(Model):
     period_counts = ("changes", "warnings")
+
+    __state__ = State(learned="current spare blank detector spare_is_stale changes warnings", scratch="votes measured")
 
     def __init__(self, models: list[Model], detector: Detector, classes: int, measurements: int) -> None:
         super().__init__()

@@ -9,6 +9,7 @@ import numpy as np
 from moapy.core.arrays import Floats, fill
 from moapy.core.compiled import kernel
 from moapy.core.header import Header
+from moapy.core.state import State
 from moapy.learners.learner import Classifier, Regressor
 from moapy.learners.model import Model
 from moapy.learners.wording import linear
@@ -72,6 +73,8 @@ def _sigmoid(z: float) -> float:
 
 class Linear(Model):
     """Each unit is a linear model. A subclass writes `step`."""
+
+    __state__ = State(learned="steps weights biases", scratch="sums present")
 
     def __init__(self, options: GradientDescent, header: Header, *, each_class: bool) -> None:
         super().__init__()
@@ -147,6 +150,8 @@ class FixedSteps(Linear):
 
 
 class AdaptiveSteps(Linear):
+    __state__ = State(learned="squares bias_squares")
+
     def __init__(self, options: AdaGrad, header: Header) -> None:
         super().__init__(options, header, each_class=False)
         self.epsilon, self.squares, self.bias_squares = options.epsilon, np.zeros(len(header.inputs)), 0.0

@@ -4,6 +4,7 @@ import numpy as np
 
 from moapy.core.arrays import Floats, copy_into
 from moapy.core.header import Header
+from moapy.core.state import State
 from moapy.learners.learner import Classifier
 from moapy.learners.model import Model
 from moapy.learners.wording import class_weights
@@ -20,6 +21,8 @@ class MajorityClass(Classifier, name="functions.MajorityClass"):
 
 
 class MajorityClassModel(Model):
+    __state__ = State(learned="class_weights")
+
     def __init__(self, classes: int) -> None:
         super().__init__()
         self.class_weights = np.zeros(classes)

@@ -1,7 +1,9 @@
 from collections.abc import Iterator
 
 from moapy.core.arrays import Floats
+from moapy.core.columns import Columns
 from moapy.core.header import Header
+from moapy.core.state import State, require
 from moapy.learners.learner import Classifier
 from moapy.learners.model import Model
 
@@ -21,9 +23,14 @@ class NoChange(Classifier, name="functions.NoChange"):
 
 
 class NoChangeModel(Model):
+    __state__ = State(learned="last_class")
+
     def __init__(self) -> None:
         super().__init__()
         self.last_class = 0
+
+    def __check__(self, columns: Columns) -> None:
+        require(last_class=0 <= self.last_class < columns.classes)
 
     def predict(self, x: Floats, votes: Floats) -> None:
         for label in range(len(votes)):

@@ -8,6 +8,7 @@ from moapy.core.exponential import exp
 from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
 from moapy.core.lanes import WIDTH, Lanes, load, padded, splat, store, where
+from moapy.core.state import State
 from moapy.learners.learner import Classifier
 from moapy.learners.model import Model
 from moapy.learners.wording import linear
@@ -38,6 +39,8 @@ class Perceptron(Classifier, name="functions.Perceptron"):
 
 
 class PerceptronModel(Model):
+    __state__ = State(learned="weights", scratch="outputs")
+
     def __init__(self, header: Header, learning_ratio: float) -> None:
         super().__init__()
         self.learning_ratio = learning_ratio

@@ -5,6 +5,7 @@ import numpy as np
 from moapy.core.arrays import Floats, copy_into, fill, total, with_room
 from moapy.core.compiled import allocates, kernel, outlined
 from moapy.core.header import Header
+from moapy.core.state import State
 from moapy.learners.lazy.window import Window
 from moapy.learners.learner import Classifier, Regressor
 from moapy.learners.model import Model
@@ -43,6 +44,8 @@ class KNearestNeighbours(Classifier, Regressor, name="lazy.kNN"):
 
 
 class Neighbours(Model):
+    __state__ = State(learned="window", growing_scratch="distances heap", as_long_as="window.targets")
+
     def __init__(self, options: KNearestNeighbours, header: Header) -> None:
         super().__init__()
         self.window, self.neighbours = Window(header, options.width), options.neighbours

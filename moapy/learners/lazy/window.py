@@ -5,8 +5,10 @@ import math
 import numpy as np
 
 from moapy.core.arrays import Floats, Ints, copy_into, fill, with_room
+from moapy.core.columns import Columns
 from moapy.core.compiled import Compiled, allocates, kernel, outlined
 from moapy.core.header import NO_LABELS, Header
+from moapy.core.state import State, are_within, require
 
 
 class Window(Compiled):
@@ -15,12 +17,25 @@ class Window(Compiled):
     An infinite input counts as missing, and a missing one is as far from any other as it could be.
     """
 
+    __state__ = State(learned="nominal count position lows highs", growing="targets", any_shape="values scaled")
+
     def __init__(self, header: Header, width: int) -> None:
         inputs = len(header.inputs)
         self.nominal = np.array([attribute.kind == "nominal" for attribute in header.inputs], np.bool_)
         self.width, self.count, self.position = width, 0, 0
         self.values, self.scaled, self.targets = np.zeros((inputs, 0)), np.zeros((inputs, 0)), np.zeros(0)
         self.lows, self.highs = np.full(inputs, math.inf), np.full(inputs, -math.inf)
+
+    def __check__(self, columns: Columns) -> None:
+        room = len(self.targets)
+        require(
+            nominal=np.array_equal(self.nominal, columns.is_nominal),
+            count=0 <= self.count <= room <= self.width,
+            position=0 <= self.position < self.width and self.count in (self.position, self.width),
+            values=self.values.shape == (columns.inputs, room),
+            scaled=self.scaled.shape == (columns.inputs, room) and not np.isinf(self.scaled).any(),
+            targets=not columns.classes or are_within(self.targets, columns.classes),
+        )
 
     def take_inputs(self, label_counts: Ints) -> None:
         for i in range(len(label_counts)):

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from moapy.core.arrays import Floats, fill, with_room
+from moapy.core.columns import Columns
 from moapy.core.compiled import allocates, exchange, outlined, restore
 from moapy.core.header import Header
+from moapy.core.state import State, are_within, require
 from moapy.learners.learner import DEFAULT_SEED, Classifier
 from moapy.learners.meta.chunk import Chunk, error_of_guessing
 from moapy.learners.meta.council import Council, describe_council
@@ -73,9 +75,14 @@ class OnlineAccuracyUpdatedEnsemble(UpdatedEnsemble, name="meta.OnlineAccuracyUp
 
 
 class Updated(Council):
+    __state__ = State(learned="errors")
+
     def __init__(self, options: UpdatedEnsemble, header: Header) -> None:
         super().__init__(options.member(), header)
         self.seats, self.shown_weights, self.errors = options.size, options.shown_weights(), np.zeros(options.size)
+
+    def __check__(self, columns: Columns) -> None:
+        require(count=self.count <= self.seats)
 
     def predict(self, x: Floats, votes: Floats) -> None:
         for i in range(self.count):
@@ -111,6 +118,8 @@ class Updated(Council):
 class UpdatedByChunk(Updated):
     """Members stay as they are during a chunk, so the votes that they give anyway also yield their errors."""
 
+    __state__ = State(learned="chunk")
+
     def __init__(self, options: AccuracyUpdatedEnsemble, header: Header) -> None:
         super().__init__(options, header)
         self.chunk = Chunk(header, options.chunk_size)
@@ -137,12 +146,19 @@ class UpdatedByChunk(Updated):
 class UpdatedByRow(Updated):
     """`window` is a ring whose rows have each member's squared error, and then the class. `errors` has their means."""
 
+    __state__ = State(learned="rows position class_counts births candidate", growing="window")
+
     def __init__(self, options: OnlineAccuracyUpdatedEnsemble, header: Header) -> None:
         super().__init__(options, header)
         self.width, self.linear, self.rows, self.position = int(options.width), options.linear, 0, 0
         self.window, self.class_counts = np.zeros((0, options.size + 1)), np.zeros(header.classes)
         self.births = np.zeros(options.size, np.int64)
         self.candidate = options.member().build(header, DEFAULT_SEED)
+
+    def __check__(self, columns: Columns) -> None:
+        require(rows=self.rows >= 0, position=self.position == self.rows % self.width)
+        require(window=len(self.window) >= min(self.rows, self.width))
+        require(window=are_within(self.window[:, self.seats], columns.classes))
 
     @outlined
     def predict_and_learn(self, x: Floats, y: float, weight: float, votes: Floats) -> None:

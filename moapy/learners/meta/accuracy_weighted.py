@@ -3,9 +3,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from moapy.core.arrays import Floats, Ints, copy_into, fill, total, with_room
+from moapy.core.columns import Columns
 from moapy.core.compiled import allocates, kernel, outlined, restore
 from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
+from moapy.core.state import State, are_distinct, require
 from moapy.learners.learner import Classifier
 from moapy.learners.meta.chunk import Chunk, error_of_guessing
 from moapy.learners.meta.council import Council, describe_council
@@ -48,12 +50,17 @@ class WeighedByChunk(Council):
     One seat beyond those in use is borrowed for the cross-validation.
     """
 
+    __state__ = State(learned="chunk errors ranking", scratch="random", growing_scratch="order shuffled")
+
     def __init__(self, options: AccuracyWeightedEnsemble, header: Header) -> None:
         super().__init__(options.base_learner, header)
         self.voters, self.kept, self.folds = int(options.voters), int(max(options.voters, options.kept)), options.folds
         self.chunk, self.random = Chunk(header, options.chunk_size), JavaRandom(1)
         self.errors, self.ranking = np.zeros(self.kept), np.arange(self.kept)
         self.order, self.shuffled = np.zeros(0, np.int64), np.zeros(0, np.int64)
+
+    def __check__(self, columns: Columns) -> None:
+        require(count=self.count <= self.kept, ranking=are_distinct(self.ranking[: self.count], self.count))
 
     def predict(self, x: Floats, votes: Floats) -> None:
         for i in self.ranking[: min(self.count, self.voters)]:

@@ -8,6 +8,7 @@ import numpy as np
 from moapy.core.arrays import Floats, first_largest
 from moapy.core.compiled import Compiled, allocates, clone, exchange, outlined, restore
 from moapy.core.java_random import JavaRandom
+from moapy.core.state import State, require
 from moapy.detectors.adwin import ADWINChangeDetector
 from moapy.detectors.detector import ChangeDetector
 from moapy.learners.learner import Learner
@@ -54,11 +55,20 @@ class AdaptingEnsemble(Learner):
 class Member(Compiled):
     """A model, and the one that trains in the background from a warning on, to take its place at a drift."""
 
+    __state__ = State(
+        learned="model understudy_state drift warning hits rows",
+        scratch="later_votes",
+        learned_if={"understudy": lambda member: member.understudy_state == WAITING},
+    )
+
     def __init__(self, options: AdaptingEnsemble, model: Model, understudy: Model, votes: int) -> None:
         self.model, self.understudy, self.understudy_state = model, understudy, ABSENT
         self.drift, self.warning = options.drift_detector.build(), options.warning_detector.build()
         self.hits = self.rows = 0.0
         self.later_votes = np.zeros(votes)
+
+    def __check__(self, _: object) -> None:
+        require(understudy_state=self.understudy_state in (ABSENT, WAITING, PROMOTED))
 
     def measure(self, out: Floats) -> None:
         self.model.measure(out)
@@ -66,6 +76,8 @@ class Member(Compiled):
 
 
 class AdaptingMembers(Ensemble):
+    __state__ = State()
+
     def __init__(
         self,
         options: AdaptingEnsemble,

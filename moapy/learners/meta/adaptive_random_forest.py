@@ -3,6 +3,7 @@ from typing import Any
 
 from moapy.core.arrays import Floats, total
 from moapy.core.header import Header
+from moapy.core.state import State
 from moapy.learners.learner import DEFAULT_SEED, Classifier, Regressor
 from moapy.learners.meta.adapting import AdaptingEnsemble, AdaptingMembers, Member
 from moapy.learners.meta.ensemble import describe_members
@@ -83,6 +84,8 @@ class AdaptiveRandomForestRegressor(Regressor, ForestLearner, name="meta.Adaptiv
 
 
 class Forest(AdaptingMembers, IndependentMembers):
+    __state__ = State(learned="blank")  # which changes if random patches give the forest other inputs
+
     def teach(self, i: int, x: Floats, y: float, weight: float, drawn: float, votes: Floats) -> None:
         self.train_member(self.members[i], x, y, weight, drawn, weight, votes)
         if drawn > 0.0:

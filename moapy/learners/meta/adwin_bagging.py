@@ -2,6 +2,7 @@ from moapy.core.arrays import Floats, first_largest
 from moapy.core.compiled import outlined
 from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
+from moapy.core.state import State
 from moapy.core.workers import Workers
 from moapy.detectors.adwin import DEFAULT_DELTA, ADWINChangeDetector
 from moapy.learners.driver import Driver
@@ -65,6 +66,8 @@ class LeveragingBag(WatchingEnsemble, name="meta.LeveragingBag"):
 
 class AdwinBag(WatchedMembers, CoupledMembers):
     """A drawn weight that is not positive stands for 0, and is minus the label by which the member is judged."""
+
+    __state__ = State(scratch="quiet")
 
     def __init__(
         self, options: WatchingEnsemble, header: Header, poisson: Poisson, delta: float, variant: int, *, coded: bool

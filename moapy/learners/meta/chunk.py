@@ -3,15 +3,29 @@
 import numpy as np
 
 from moapy.core.arrays import Floats, copy_into, fill, with_room
+from moapy.core.columns import Columns
 from moapy.core.compiled import Compiled, allocates, kernel, outlined
 from moapy.core.header import Header
+from moapy.core.state import State, are_within, require
 from moapy.learners.model import Model
 
 
 class Chunk(Compiled):
+    __state__ = State(learned="count class_counts", growing="inputs targets weights")
+
     def __init__(self, header: Header, size: int) -> None:
         self.size, self.count, self.class_counts = size, 0, np.zeros(header.classes)
         self.inputs, self.targets, self.weights = np.zeros((0, len(header.inputs))), np.zeros(0), np.zeros(0)
+
+    def __check__(self, columns: Columns) -> None:
+        require(
+            count=0 <= self.count < self.size
+            and self.count <= len(self.targets) == len(self.inputs) == len(self.weights)
+        )
+        require(targets=are_within(self.targets, columns.classes))
+        labels = self.inputs[: self.count, columns.is_nominal]
+        rows, nominals = np.nonzero(~np.isnan(labels))
+        require(inputs=are_within(labels[rows, nominals], columns.label_counts[columns.is_nominal][nominals]))
 
     def add(self, x: Floats, y: float, weight: float) -> bool:
         """Say whether the chunk is now full."""

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from moapy.core.arrays import Floats, fill, total, with_room
+from moapy.core.columns import Columns
 from moapy.core.compiled import allocates, clone, outlined, restore
 from moapy.core.header import Header
+from moapy.core.state import State, require
 from moapy.learners.learner import DEFAULT_SEED, Classifier, Learner
 from moapy.learners.meta.members import summarise_members
 from moapy.learners.model import Model
@@ -18,12 +20,23 @@ from moapy.learners.wording import section
 class Council(Model):
     """The first `count` of `members` are in use, each with its weight. `blank` is never trained."""
 
+    __state__ = State(
+        learned="blank count",
+        growing="members weights",
+        scratch="votes",
+        growing_scratch="member_votes measured",
+        as_long_as="weights",
+    )
+
     def __init__(self, learner: Learner, header: Header) -> None:
         super().__init__()
         self.blank = learner.build(header, DEFAULT_SEED)
         self.members, self.count = [learner.build(header, DEFAULT_SEED)], 0
         self.weights, self.member_votes = np.zeros(1), np.zeros((1, header.classes))
         self.measured, self.votes = np.zeros((1, len(learner.measurements()))), np.zeros(header.classes)
+
+    def __check__(self, columns: Columns) -> None:
+        require(count=0 <= self.count <= len(self.members) <= len(self.weights))
 
     def learn(self, x: Floats, y: float, weight: float) -> None:
         self.predict_and_learn(x, y, weight, self.votes)

@@ -1,8 +1,10 @@
 from collections.abc import Iterator
 
 from moapy.core.arrays import Floats, fill, first_largest, total
+from moapy.core.columns import Columns
 from moapy.core.compiled import exchange, outlined
 from moapy.core.header import Header
+from moapy.core.state import State, require
 from moapy.learners.bayes.naive_bayes import NaiveBayes
 from moapy.learners.learner import Classifier
 from moapy.learners.meta.council import Council, describe_council
@@ -32,11 +34,16 @@ class DynamicWeightedMajority(Classifier, name="meta.DynamicWeightedMajority"):
 
 
 class Majority(Council):
+    __state__ = State(learned="until_review")
+
     def __init__(self, options: DynamicWeightedMajority, header: Header) -> None:
         super().__init__(options.base_learner, header)
         self.period, self.penalty, self.least_weight = options.period, options.penalty, options.least_weight
         self.most_members, self.until_review = options.most_members, options.period
         self.count, self.weights[0] = 1, 1.0
+
+    def __check__(self, columns: Columns) -> None:
+        require(count=1 <= self.count <= self.most_members)
 
     def predict(self, x: Floats, votes: Floats) -> None:
         for i in range(self.count):

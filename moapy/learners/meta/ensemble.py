@@ -10,6 +10,7 @@ from moapy.core.arrays import Floats, fill, first_largest, total
 from moapy.core.compiled import allocates, clone, outlined
 from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
+from moapy.core.state import State
 from moapy.learners.learner import Learner
 from moapy.learners.meta.members import summarise_members
 from moapy.learners.meta.poisson import Poisson
@@ -21,6 +22,8 @@ class Ensemble(Model):
     """A member is a model, or anything with `predict` and `measure`. Unless `join` says otherwise, votes add up."""
 
     members: list[Any]
+
+    __state__ = State(learned="members poisson", scratch="member_votes own_votes measured")
 
     def __init__(self, members: list[Any], size: int, member_votes: int, measurements: int, poisson: Poisson) -> None:
         """If there are fewer members than `size`, call `populate` next."""

@@ -7,6 +7,7 @@ from moapy.core.arrays import Floats, Ints, copy_into, fill, first_largest, tota
 from moapy.core.block import Block
 from moapy.core.compiled import allocates, outlined
 from moapy.core.header import Header, numbered
+from moapy.core.state import State, require
 from moapy.core.workers import Workers
 from moapy.learners.bayes.naive_bayes import NaiveBayes
 from moapy.learners.driver import Driver
@@ -50,6 +51,10 @@ class LearnNSE(Classifier, name="meta.LearnNSE"):
 
 
 class Reviewed(Model):
+    __state__ = State(
+        learned="latest blank chunk count say", growing="members", scratch="votes", growing_scratch="row_weights"
+    )
+
     def __init__(self, options: LearnNSE, header: Header) -> None:
         super().__init__()
         self.latest, self.blank = (options.base_learner.build(header, DEFAULT_SEED) for _ in range(2))
@@ -57,6 +62,9 @@ class Reviewed(Model):
         self.pruning, self.most_members = _PRUNINGS.index(options.pruning), options.most_members
         self.chunk, self.row_weights, self.votes = Chunk(header, options.period), np.zeros(0), np.zeros(header.classes)
         self.members, self.count, self.say = np.zeros((0, 3)), 0, 0.0
+
+    def __check__(self, _: object) -> None:
+        require(count=0 <= self.count <= len(self.members))
 
     def member_count(self) -> int:
         return self.count

@@ -5,6 +5,7 @@ from moapy.core.bits import as_int32
 from moapy.core.compiled import Compiled
 from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
+from moapy.core.state import State
 from moapy.learners.learner import DEFAULT_SEED, Classifier
 from moapy.learners.meta.ensemble import describe_members
 from moapy.learners.meta.independent import IndependentEnsemble, IndependentMembers
@@ -46,6 +47,8 @@ class OzaBagASHT(Classifier, IndependentEnsemble, name="meta.OzaBagASHT"):
 
 
 class RatedTree(Compiled):
+    __state__ = State(learned="tree error")
+
     def __init__(self, tree: SizedTree, weighted: bool) -> None:
         self.tree, self.weighted, self.error = tree, weighted, 0.0
 
@@ -64,6 +67,8 @@ class RatedTree(Compiled):
 
 
 class SizedBag(IndependentMembers):
+    __state__ = State()
+
     def __init__(self, options: OzaBagASHT, header: Header, seed: int) -> None:
         base, poisson = options.base_learner, Poisson(1.0, JavaRandom(seed))
         first = RatedTree(base.build(header, DEFAULT_SEED), options.weighted)

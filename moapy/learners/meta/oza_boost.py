@@ -6,6 +6,7 @@ from moapy.core.arrays import Floats, fill
 from moapy.core.compiled import outlined
 from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
+from moapy.core.state import State
 from moapy.detectors.adwin import DEFAULT_DELTA
 from moapy.learners.meta.adwin_bagging import LeveragingBag
 from moapy.learners.meta.poisson import Poisson, poisson
@@ -49,6 +50,8 @@ class OzaBoostAdwin(OzaBoost, name="meta.OzaBoostAdwin"):
 
 class Booster(WatchedMembers):
     """`tallies[i]` has the boosted weight of the rows that member i got right, and of those it got wrong."""
+
+    __state__ = State(learned="tallies")
 
     def __init__(
         self, options: OzaBoost, header: Header, seed: int, delta: float, *, adapts: bool, coded: bool, samme: bool

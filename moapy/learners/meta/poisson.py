@@ -7,6 +7,7 @@ import numpy as np
 from moapy.core.compiled import Compiled, kernel, outlined
 from moapy.core.java_random import JavaRandom
 from moapy.core.lanes import WIDTH, lane_sum, load, padded, splat, where
+from moapy.core.state import State
 
 _LARGE = 100.0
 _MOST = 2.0**31 - 1.0
@@ -14,6 +15,8 @@ _MOST = 2.0**31 - 1.0
 
 class Poisson(Compiled):
     """For a fixed mean, whose sums can be tabled."""
+
+    __state__ = State(learned="random")
 
     def __init__(self, mean: float, random: JavaRandom) -> None:
         tabled = mean if mean < _LARGE else 0.0

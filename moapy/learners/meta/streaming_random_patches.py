@@ -7,9 +7,11 @@ from typing import Self
 import numpy as np
 
 from moapy.core.arrays import Floats, Ints, copy_into
+from moapy.core.columns import Columns
 from moapy.core.compiled import allocates, broadcast, clone, outlined
 from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
+from moapy.core.state import State, are_distinct, require
 from moapy.core.workers import Workers
 from moapy.detectors.adwin import ADWINChangeDetector
 from moapy.learners.driver import Driver
@@ -126,10 +128,16 @@ def _combination(items: int, size: int, index: int) -> Ints:
 class Patch(Model):
     """A model that sees only some of the inputs."""
 
+    __state__ = State(learned="model positions", scratch="inputs label_counts")
+
     def __init__(self, model: Model, positions: Ints) -> None:
         super().__init__()
         self.model, self.positions = model, positions
         self.inputs, self.label_counts = np.zeros(len(positions)), np.zeros(len(positions), np.int64)
+
+    def __check__(self, columns: Columns) -> Columns:
+        require(positions=are_distinct(self.positions, columns.inputs))
+        return columns.only(self.positions)
 
     @outlined
     def take_inputs(self, label_counts: Ints) -> None:
@@ -170,6 +178,8 @@ class Patch(Model):
 class Patches(AdaptingMembers, CoupledMembers):
     """New inputs are drawn from the same random numbers as the weights, which couples the members."""
 
+    __state__ = State(learned="seed label_counts", scratch="pool quiet")
+
     def __init__(
         self, options: StreamingRandomPatches, header: Header, models: list[Model], seed: int, *, draws_inputs: bool
     ) -> None:
@@ -182,6 +192,9 @@ class Patches(AdaptingMembers, CoupledMembers):
         )
         self.label_counts, self.pool = header.label_counts(), np.zeros(len(header.inputs), np.int64)
         self.quiet = np.zeros(options.ensemble_size, np.int64)
+
+    def __check__(self, columns: Columns) -> None:
+        require(label_counts=np.array_equal(self.label_counts, columns.label_counts))
 
     def take_inputs(self, label_counts: Ints) -> None:
         copy_into(self.label_counts, label_counts)

@@ -5,8 +5,10 @@ from typing import Self
 import numpy as np
 
 from moapy.core.arrays import Floats, Ints, copy_into, first_largest
+from moapy.core.columns import Columns
 from moapy.core.compiled import broadcast, outlined
 from moapy.core.header import MAX_ATTRIBUTES, Header
+from moapy.core.state import State, are_within, require
 from moapy.learners.learner import DEFAULT_SEED, Classifier
 from moapy.learners.model import COMMON_MEASUREMENTS, Model
 from moapy.learners.trees.hoeffding_tree import HoeffdingTree
@@ -42,12 +44,18 @@ class TemporallyAugmentedClassifier(Classifier, name="meta.TemporallyAugmentedCl
 class Remembering(Model):
     """`row` starts with the remembered classes, oldest first."""
 
+    __state__ = State(learned="inner row", scratch="votes label_counts measured")
+
     def __init__(self, options: TemporallyAugmentedClassifier, inner: Model, header: Header) -> None:
         super().__init__()
         self.inner, self.count, self.own_predictions = inner, options.old_labels, options.own_predictions
         self.row, self.votes = np.zeros(options.old_labels + len(header.inputs)), np.zeros(header.classes)
         self.label_counts = options.widened(header).label_counts()
         self.measured = np.zeros(len(options.base_learner.measurements()))
+
+    def __check__(self, columns: Columns) -> Columns:
+        require(row=are_within(self.row[: self.count], columns.classes))
+        return columns._replace(label_counts=np.append(np.full(self.count, columns.classes), columns.label_counts))
 
     @outlined
     def predict(self, x: Floats, votes: Floats) -> None:

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from moapy.core.arrays import Floats, fill, first_largest
+from moapy.core.columns import Columns
 from moapy.core.compiled import Compiled, outlined, restore
 from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
+from moapy.core.state import State, are_within, require
 from moapy.detectors.adwin import AdwinDetector
 from moapy.learners.learner import DEFAULT_SEED, Classifier
 from moapy.learners.meta.ensemble import Ensemble, describe_members
@@ -39,9 +41,14 @@ class WatchingEnsemble(Classifier):
 class Watched(Compiled):
     """With output codes, the model learns `code[label]`, which is 0 or 1, and votes for all classes of one code."""
 
+    __state__ = State(learned="model errors code started", scratch="later_votes")
+
     def __init__(self, model: Model, classes: int, delta: float, coded: bool) -> None:
         self.model, self.errors, self.later_votes = model, AdwinDetector(delta), np.zeros(classes)
         self.coded, self.code, self.started = coded and classes > 1, np.arange(float(classes)), False
+
+    def __check__(self, columns: Columns) -> None:
+        require(code=are_within(self.code, columns.classes))
 
     def draw_code(self, random: JavaRandom) -> None:
         """Halve the classes as evenly as can be."""
@@ -77,6 +84,8 @@ class Watched(Compiled):
 
 
 class WatchedMembers(Ensemble):
+    __state__ = State(learned="blank changes")
+
     def __init__(self, options: WatchingEnsemble, header: Header, poisson: Poisson, delta: float, coded: bool) -> None:
         base = options.base_learner
         first = Watched(base.build(header, DEFAULT_SEED), header.classes, delta, coded)

@@ -5,6 +5,7 @@ import numpy as np
 from moapy.core.arrays import Floats
 from moapy.core.compiled import Compiled
 from moapy.core.lanes import WIDTH, Lanes, Mask, load, padded, splat, store, where
+from moapy.core.state import State
 
 
 class Candidates(Compiled):
@@ -14,6 +15,8 @@ class Candidates(Compiled):
     branch's span is one more than the last class that it has heard of, even at weight 0. MOA's lists of class
     weights have that length, and both the Hoeffding bound and the Gini index depend on it.
     """
+
+    __state__ = State(scratch="stride values spans cells")
 
     def __init__(self, most: int, classes: int) -> None:
         self.classes, self.stride = classes, 0

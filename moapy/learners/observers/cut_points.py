@@ -11,6 +11,7 @@ import numpy as np
 from moapy.core.arrays import Floats, Ints, record_type, with_room
 from moapy.core.bits import signed
 from moapy.core.compiled import Compiled, allocates, outlined
+from moapy.core.state import State, are_distinct, require
 from moapy.learners.observers.sweep import Sweep, Totals, minus, plus
 
 # A node's totals are those of the rows that reached it with a value at most its own.
@@ -22,11 +23,32 @@ _MOST_WAITING = 256
 class CutPoints(Compiled):
     """A tree for each of some inputs, with at most `limit` values. Rows wait, so as to enter one tree at a time."""
 
+    __state__ = State(learned="roots sizes used waiting_count", growing="nodes waiting")
+
     def __init__(self, inputs: int, limit: int) -> None:
         self.limit = limit
         self.roots, self.sizes = np.zeros(inputs, np.uint32), np.zeros(inputs, np.int64)
         self.nodes, self.used = np.zeros(1, _NODE), 1
         self.waiting, self.waiting_count = np.zeros((0, 3 + inputs)), 0
+
+    def __check__(self, _: object) -> None:
+        require(used=1 <= self.used <= len(self.nodes), waiting_count=0 <= self.waiting_count <= len(self.waiting))
+        roots, sizes = self.roots.tolist(), self.sizes.tolist()
+        if self.used == 1:
+            require(roots=not any(roots), sizes=not any(sizes))
+            return
+        children = self.nodes["children"][: self.used].ravel()
+        links = children.nonzero()[0]
+        children, parents = children[links].astype(np.int64), links >> 1
+        require(nodes=(children > parents).all())
+        require(nodes=are_distinct(np.concatenate([children, self.roots[self.roots != _NONE]]), self.used))
+        top = np.arange(self.used)
+        top[children] = parents
+        while ((higher := top[top]) != top).any():  # each round doubles the distance to the ancestor
+            top = higher
+        in_tree = np.bincount(top, minlength=self.used)
+        in_tree[_NONE] = 0
+        require(sizes=sizes == in_tree[self.roots].tolist() and max(sizes) <= self.limit)
 
     def observe(self, x: Floats, positions: Ints, totals: Totals) -> None:
         """Take a row. Tree i is for the input at `positions[i]`, or for none if that is negative."""

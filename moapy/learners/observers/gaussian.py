@@ -9,6 +9,7 @@ from moapy.core.exponential import exp
 from moapy.core.header import Header
 from moapy.core.lanes import WIDTH, Lanes, lane_product, lane_sum, load, splat, sqrt, store, where
 from moapy.core.normal import bell_exponents, normal_below
+from moapy.core.state import State, require
 from moapy.learners.observers.candidates import Candidates
 from moapy.learners.observers.numeric_row import NumericRow
 from moapy.learners.wording import numeric_names
@@ -46,6 +47,8 @@ class Gaussians(Compiled):
 
     Inputs go in groups of WIDTH. `cells` is flat: slot by slot, class by class, group by group, field by field.
     """
+
+    __state__ = State(learned="row", any_shape="cells", scratch="terms")  # a fresh one may have other inputs
 
     def __init__(self, header: Header, bins: int) -> None:
         self.row = NumericRow(header)
@@ -175,5 +178,9 @@ def describe_gaussians(gaussians: Gaussians, label: int, header: Header) -> Iter
     for i, name in enumerate(numeric_names(header)):
         mean, weight, squares = own[i // WIDTH * _GROUP + i % WIDTH :][[_MEAN, _WEIGHT, _SQUARES]]
         if weight > 0.0:
-            deviation = math.sqrt(squares / (weight - 1.0)) if weight > 1.0 else 0.0
+            deviation = math.sqrt(max(squares, 0.0) / (weight - 1.0)) if weight > 1.0 else 0.0
             yield f"{name}: mean {mean:.6g}, deviation {deviation:.6g}"
+
+
+def check_gaussians(gaussians: Gaussians, slots: int) -> None:
+    require(cells=len(gaussians.cells) >= slots * gaussians.classes * gaussians.row.groups * _GROUP)

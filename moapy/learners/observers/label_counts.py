@@ -1,13 +1,15 @@
 """How often each label of the nominal inputs has come with each class."""
 
 import math
+from inspect import unwrap
 
 import numpy as np
 
 from moapy.core.arrays import Floats, Ints, fill, with_room
 from moapy.core.compiled import Compiled, allocates, outlined
-from moapy.core.header import Header
+from moapy.core.header import NO_LABELS, Header
 from moapy.core.lanes import WIDTH, Lanes, first_lane, load, splat, where
+from moapy.core.state import State, are_distinct, are_within, require
 from moapy.learners.observers.candidates import Candidates
 
 # The rows of an input's table: the weight of all labels, one more than the last label seen, and then each label.
@@ -23,6 +25,8 @@ class LabelCounts(Compiled):
     `cells` is flat: slot by slot, a table for each input, with a column for each class. Lanes hold classes, and
     those beyond the last class hold whatever follows.
     """
+
+    __state__ = State(learned="count slot_cells positions tables", any_shape="cells")
 
     def __init__(self, header: Header) -> None:
         self.count, self.classes, self.slot_cells = 0, header.classes, 0
@@ -120,11 +124,22 @@ class PagedLabelCounts(LabelCounts):
 
     plain_size, plain_add, plain_weights = LabelCounts.size, LabelCounts.add, LabelCounts.weights
 
+    __state__ = State(learned="paged page_count pages_in_use free_page", growing="pages first_page next_page")
+
     def __init__(self, header: Header) -> None:
         super().__init__(header)
         self.paged, self.pages = np.zeros(len(header.inputs), np.bool_), np.zeros(_PAGE * header.classes + WIDTH)
         self.first_page, self.next_page = np.zeros(0, np.int64), np.zeros(1, np.int64)
         self.page_count, self.pages_in_use, self.free_page = 1, 0, _BLANK
+
+    def __check__(self, _: object) -> None:
+        require(page_count=1 <= self.page_count <= len(self.next_page))
+        links = np.concatenate([[self.free_page], self.first_page, self.next_page])
+        require(
+            pages=len(self.pages) >= self.page_count * _PAGE * self.classes + WIDTH,
+            next_page=are_distinct(links[links != _BLANK], self.page_count)
+            and not self.next_page[self.page_count :].any(),
+        )
 
     def table_size(self, labels: int) -> int:
         listed = (labels + _PAGE - 1) // _PAGE if labels > MOST_LABELS_UNPAGED else labels * self.classes
@@ -175,3 +190,20 @@ class PagedLabelCounts(LabelCounts):
             page = self.first_page[slot]
             self.first_page[slot], self.next_page[page] = self.next_page[page], self.free_page
             self.free_page, self.pages_in_use = page, self.pages_in_use - 1
+
+
+def table_sizes(counts: LabelCounts, label_counts: Ints) -> Ints:
+    """Return the cells that inputs with so many labels take, which is 0 for those that are not nominal."""
+    size = unwrap(type(counts).table_size)
+    return np.array([0 if labels == NO_LABELS else size(counts, labels) for labels in label_counts.tolist()], np.int64)
+
+
+def check_tables(counts: LabelCounts, starts: Ints, label_counts: Ints) -> None:
+    """Check the cells that serve as indices, in the tables that start here."""
+    spans = counts.cells[starts[:, None] + _SPAN * counts.classes + np.arange(counts.classes)]
+    require(cells=are_within(spans, label_counts[:, None] + 1))
+    if isinstance(counts, PagedLabelCounts):
+        for labels in np.unique(label_counts[label_counts > MOST_LABELS_UNPAGED]):
+            entries = np.arange(_LABELS * counts.classes, table_sizes(counts, labels[None])[0])
+            pages = counts.cells[starts[label_counts == labels, None] + entries]
+            require(cells=are_within(pages, counts.page_count))

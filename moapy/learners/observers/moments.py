@@ -10,6 +10,7 @@ import numpy as np
 from moapy.core.compiled import Compiled
 from moapy.core.header import NUMERIC, Header
 from moapy.core.lanes import WIDTH, Lanes, load, padded, splat, sqrt, store, where
+from moapy.core.state import State
 from moapy.learners.observers.numeric_row import NumericRow
 
 SAMPLE, POPULATION = 1.0, 0.0
@@ -18,6 +19,8 @@ SAMPLE, POPULATION = 1.0, 0.0
 
 class Moments(Compiled):
     """Of one number. The deviation is 0 until there is more than one row, and if rounding makes it imaginary."""
+
+    __state__ = State(learned="weight sum squares mean deviation")
 
     def __init__(self, correction: float) -> None:
         self.correction = correction
@@ -37,6 +40,8 @@ class Moments(Compiled):
 
 class InputMoments(Compiled):
     """Of every numeric input, over the rows that have it."""
+
+    __state__ = State(learned="weights sums squares means deviations")
 
     def __init__(self, header: Header, correction: float) -> None:
         self.correction = correction

@@ -5,13 +5,17 @@ import math
 import numpy as np
 
 from moapy.core.arrays import Floats, Ints, copy_into
+from moapy.core.columns import Columns
 from moapy.core.compiled import Compiled
 from moapy.core.header import NUMERIC, Header
 from moapy.core.lanes import WIDTH, Lanes, gather, load, padded, store
+from moapy.core.state import State, are_within, require
 
 
 class NumericRow(Compiled):
     """An input that is missing or infinite is NaN here, and so is the padding after the last."""
+
+    __state__ = State(learned="count groups positions", scratch="values")
 
     def __init__(self, header: Header) -> None:
         positions, room = header.positions(*NUMERIC), padded(len(header.inputs))
@@ -20,6 +24,11 @@ class NumericRow(Compiled):
         self.positions[: self.count] = positions
         self.padding = np.repeat([0.0, math.nan], room)
         self.values = np.zeros(room)
+
+    def __check__(self, columns: Columns) -> None:
+        room = len(self.values)
+        require(count=0 <= self.count <= room, groups=0 <= self.groups * WIDTH <= room)
+        require(positions=are_within(self.positions, columns.inputs))
 
     def make_room(self, count: int) -> None:
         self.groups = (count + WIDTH - 1) // WIDTH

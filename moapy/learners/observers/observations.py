@@ -5,11 +5,14 @@ import math
 import numpy as np
 
 from moapy.core.arrays import Floats, Ints, copy_into, fill, first_largest, total, with_room
+from moapy.core.columns import Columns
 from moapy.core.compiled import Compiled, allocates, kernel, outlined
 from moapy.core.exponential import exp
 from moapy.core.header import NO_LABELS, Header
 from moapy.core.lanes import WIDTH, Lanes, padded, splat, store, with_lane
-from moapy.learners.observers.gaussian import NumericObserver
+from moapy.core.state import State, are_within, require
+from moapy.learners.observers.gaussian import NumericObserver, check_gaussians
+from moapy.learners.observers.label_counts import MOST_LABELS_UNPAGED, PagedLabelCounts, check_tables, table_sizes
 from moapy.learners.observers.nominal import NominalObserver
 
 MOST_INPUTS_UNSCALED = 30
@@ -23,6 +26,10 @@ class Observations(Compiled):
     A slot's layout is the number of its numeric inputs, their positions, and the positions of its nominal inputs.
     """
 
+    __state__ = State(
+        learned="numeric nominal label_counts has_room", growing="layouts", scratch="chosen votes logs factors"
+    )
+
     def __init__(self, header: Header, numeric: NumericObserver, nominal: NominalObserver) -> None:
         self.numeric, self.nominal = numeric.build(header), nominal.build(header)
         self.label_counts, self.inputs_a_slot, self.has_room = header.label_counts(), len(header.inputs), False
@@ -32,6 +39,26 @@ class Observations(Compiled):
         )
         self.votes, self.logs = np.zeros(padded(header.classes)), np.zeros(header.classes)
         self.factors = np.zeros(len(header.inputs))
+
+    def __check__(self, columns: Columns) -> None:
+        require(label_counts=np.array_equal(self.label_counts, columns.label_counts))
+        if not self.has_room:
+            return
+        numerics, nominals = np.flatnonzero(~columns.is_nominal), np.flatnonzero(columns.is_nominal)
+        row, counts, sizes = self.numeric.row, self.nominal, table_sizes(self.nominal, self.label_counts[nominals])
+        require(
+            numeric=row.groups * WIDTH == padded(min(len(numerics), self.inputs_a_slot)),
+            nominal=counts.slot_cells == min(sizes.sum(), self.inputs_a_slot * sizes.max(initial=0)),
+        )
+        if self.inputs_a_slot == columns.inputs:  # the layout is then watched once and for all
+            paged = counts.paged[: counts.count] if isinstance(counts, PagedLabelCounts) else False
+            require(
+                numeric=row.count == len(numerics) and (row.positions[: row.count] == numerics).all(),
+                nominal=counts.count == len(nominals)
+                and (counts.positions[: counts.count] == nominals).all()
+                and (counts.tables[: counts.count] == sizes.cumsum() - sizes).all()
+                and np.all(paged == (self.label_counts[nominals] > MOST_LABELS_UNPAGED)),
+            )
 
     def take_inputs(self, label_counts: Ints) -> None:
         copy_into(self.label_counts, label_counts)
@@ -160,3 +187,21 @@ def _multiplied(factor: float, log: float, by: float) -> tuple[float, float]:
     """Multiply `factor * exp(log)`, and take a logarithm only when the factor nears the ends of a float's range."""
     factor *= by
     return (factor, log) if factor == 0.0 or 1e-60 < factor < 1e60 else (1.0, log + math.log(factor))
+
+
+def check_slots(seen: Observations, slots: int, in_use: Ints) -> None:
+    """Check that so many slots have room, and that those in use can be read."""
+    if not slots:
+        return
+    counts = seen.nominal
+    require(has_room=seen.has_room, cells=len(counts.cells) >= slots * counts.slot_cells + WIDTH)
+    check_gaussians(seen.numeric, slots)
+    layouts = seen.layouts[in_use * (seen.inputs_a_slot < len(seen.label_counts))]
+    positions = layouts[:, 1:]
+    require(layouts=are_within(positions, len(seen.label_counts)))
+    labels, sizes = seen.label_counts[positions], table_sizes(counts, seen.label_counts)[positions]
+    nominal = labels != NO_LABELS
+    rising = np.diff(positions + nominal * len(seen.label_counts)) > 0
+    require(layouts=rising.all() and (layouts[:, 0] == (~nominal).sum(axis=1)).all())
+    starts = in_use[:, None] * counts.slot_cells + sizes.cumsum(axis=1) - sizes
+    check_tables(counts, starts[nominal], labels[nominal])

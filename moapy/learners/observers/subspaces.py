@@ -6,12 +6,15 @@ from moapy.core.arrays import Floats
 from moapy.core.compiled import outlined
 from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
+from moapy.core.state import State
 from moapy.learners.observers.gaussian import NumericObserver
 from moapy.learners.observers.nominal import NominalObserver
 from moapy.learners.observers.observations import Observations
 
 
 class SubspaceObservations(Observations):
+    __state__ = State(learned="random", scratch="pool")
+
     def __init__(
         self, header: Header, numeric: NumericObserver, nominal: NominalObserver, size: int, seed: int
     ) -> None:

@@ -4,6 +4,7 @@ import numpy as np
 
 from moapy.core.arrays import first_largest
 from moapy.core.compiled import Compiled, allocates, kernel
+from moapy.core.state import State
 
 Totals = tuple[float, float, float]
 """The weight of some rows, the sum of their targets, and the sum of their squared targets."""
@@ -27,6 +28,8 @@ def variance(totals: Totals) -> float:
 
 class Sweep(Compiled):
     """Each candidate has the value that it tests against, and the totals of the rows that pass and that fail."""
+
+    __state__ = State(scratch="count", growing_scratch="columns path")
 
     def __init__(self) -> None:
         self.count = 0

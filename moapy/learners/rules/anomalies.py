@@ -5,6 +5,7 @@ import math
 from moapy.core.compiled import Compiled, kernel
 from moapy.core.header import Header
 from moapy.core.lanes import WIDTH, Lanes, Mask, lane_product, lane_sum, load, splat, sqrt, where
+from moapy.core.state import State
 from moapy.learners.observers.moments import SAMPLE, InputMoments
 from moapy.learners.observers.numeric_row import NumericRow
 from moapy.options.component import Component
@@ -61,6 +62,8 @@ class Screen(Compiled):
 class MomentScreen(Screen):
     """Judges each numeric input by its distance from its mean. One that hardly varies, or is missing, has no say."""
 
+    __state__ = State(learned="inputs weight")
+
     def __init__(self, header: Header, min_weight: int, bound: TailBound) -> None:
         self.min_weight, self.bound = min_weight, bound.kind
         self.inputs, self.weight = InputMoments(header, SAMPLE), 0.0
@@ -83,6 +86,8 @@ class MomentScreen(Screen):
 
 
 class OddsScreen(MomentScreen):
+    __state__ = State()
+
     def __init__(self, header: Header, options: "OddsRatioScore") -> None:
         super().__init__(header, options.min_instances, options.bound)
         self.threshold = options.threshold
@@ -102,6 +107,8 @@ class OddsScreen(MomentScreen):
 
 
 class ShareScreen(MomentScreen):
+    __state__ = State()
+
     def __init__(self, header: Header, options: "AnomalinessRatioScore") -> None:
         super().__init__(header, options.min_instances, options.bound)
         self.share, self.certainty = options.share, options.certainty

@@ -3,6 +3,7 @@
 import math
 
 from moapy.core.compiled import Compiled
+from moapy.core.state import State
 from moapy.options.component import Component
 from moapy.options.kinds import Float
 
@@ -10,6 +11,8 @@ _FADING = 0.99
 
 
 class FadingError(Compiled):
+    __state__ = State(learned="weight errors targets distances")
+
     def __init__(self, *, squared: bool, relative: bool) -> None:
         self.squared, self.relative = squared, relative
         self.weight = self.errors = self.targets = self.distances = 0.0

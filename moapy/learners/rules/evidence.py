@@ -6,9 +6,11 @@ import sys
 import numpy as np
 
 from moapy.core.arrays import Bools, Floats, Ints, fill
+from moapy.core.columns import Columns
 from moapy.core.compiled import Compiled, outlined
-from moapy.core.header import Header
+from moapy.core.header import NO_LABELS, Header
 from moapy.core.java_random import JavaRandom
+from moapy.core.state import State, require
 from moapy.learners.observers.cut_points import CutPoints
 from moapy.learners.observers.moments import SAMPLE, Moments
 from moapy.learners.observers.ranking import NO_RANKING, Ranking, ranked
@@ -21,6 +23,8 @@ _DROPPED = -1
 class Evidence(Compiled):
     """It watches some of the inputs, each in a slot. A slot's position is in `numeric` or `nominal`, or in neither."""
 
+    __state__ = State(learned="target numeric nominal cut_points label_totals", scratch="merits")
+
     def __init__(self, header: Header, watched: int, most_values: int) -> None:
         self.target = Moments(SAMPLE)
         self.numeric, self.nominal = np.full(watched, _DROPPED), np.full(watched, _DROPPED)
@@ -28,6 +32,13 @@ class Evidence(Compiled):
         self.first_label = np.cumsum([0, *(len(attribute.labels) for attribute in header.inputs)])
         self.label_totals = np.zeros((self.first_label[-1], 3))
         self.merits = np.zeros(watched)
+
+    def __check__(self, columns: Columns) -> None:
+        for numeric, nominal in zip(self.numeric.tolist(), self.nominal.tolist(), strict=True):
+            require(
+                numeric=numeric == _DROPPED or (numeric >= 0 and columns.label_counts[numeric] == NO_LABELS),
+                nominal=nominal == _DROPPED or (nominal >= 0 and columns.label_counts[nominal] != NO_LABELS),
+            )
 
     @outlined
     def choose_inputs(self, order: Ints, is_nominal: Bools, random: JavaRandom) -> None:

@@ -6,6 +6,7 @@ from moapy.core.arrays import Floats
 from moapy.core.header import NUMERIC, Header
 from moapy.core.java_random import JavaRandom
 from moapy.core.lanes import WIDTH, load, padded, store, where
+from moapy.core.state import State
 from moapy.learners.learner import Regressor
 from moapy.learners.observers.moments import SAMPLE, InputMoments, Moments
 from moapy.learners.observers.numeric_row import NumericRow
@@ -45,6 +46,8 @@ class Perceptron(Regressor, name="rules.functions.Perceptron"):
 
 
 class LinearModel(FunctionModel):
+    __state__ = State(learned="random inputs target weights bias", scratch="row standard")
+
     def __init__(self, header: Header, learning_ratio: float, decay: float, seed: int) -> None:
         super().__init__()
         self.learning_ratio, self.decay, self.random = learning_ratio, decay, JavaRandom(seed)

@@ -7,6 +7,7 @@ from typing import Any
 from moapy.core.arrays import Floats
 from moapy.core.compiled import Compiled
 from moapy.core.header import Header
+from moapy.core.state import State
 from moapy.learners.learner import DEFAULT_SEED
 from moapy.learners.rules.errors import ErrorMeasure, MeanAbsoluteDeviationMT
 from moapy.learners.rules.function import FUNCTIONS, FunctionModel
@@ -18,6 +19,8 @@ from moapy.options.kinds import Int, Part
 
 class Predictor(Compiled):
     """One function. As in MOA, it learns every row at weight 1."""
+
+    __state__ = State(learned="function")
 
     def __init__(self, function: FunctionModel) -> None:
         self.function = function
@@ -36,6 +39,8 @@ class Predictor(Compiled):
 
 
 class BetterOfTwo(Predictor):
+    __state__ = State(learned="first second first_error second_error trained", scratch="first_estimate second_estimate")
+
     def __init__(self, first: Predictor, second: Predictor, error: ErrorMeasure) -> None:
         self.first, self.second = first, second
         self.first_error, self.second_error = error.build(), error.build()

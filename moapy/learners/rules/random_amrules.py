@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from moapy.core.arrays import Floats, total
 from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
+from moapy.core.state import State
 from moapy.learners.learner import Regressor
 from moapy.learners.meta.independent import IndependentEnsemble, IndependentModels
 from moapy.learners.meta.members import MAX_MEMBERS
@@ -67,6 +68,8 @@ class RandomAMRules(Regressor, IndependentEnsemble, RuleSetOptions, name="rules.
 class Voter(Model):
     """A rule set whose two votes are its prediction and its error."""
 
+    __state__ = State(learned="rules error")
+
     def __init__(self, rules: RuleSet, error: FadingError, by_own_error: bool) -> None:
         super().__init__()
         self.rules, self.error, self.by_own_error = rules, error, by_own_error
@@ -92,6 +95,8 @@ class Voter(Model):
 
 
 class RandomRules(IndependentModels):
+    __state__ = State()
+
     def __init__(self, members: list[Model], random: JavaRandom, bagging: bool, vote: int) -> None:
         super().__init__(members, len(members), 2, len(_MEMBER_MEASUREMENTS), Poisson(1.0, random))
         self.bagging, self.vote_kind = bagging, vote

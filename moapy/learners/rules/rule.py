@@ -5,7 +5,9 @@ import math
 import numpy as np
 
 from moapy.core.arrays import Floats, record_type, with_room
+from moapy.core.columns import Columns
 from moapy.core.compiled import Compiled, allocates
+from moapy.core.state import State, require
 from moapy.detectors.detector import Detector
 from moapy.learners.rules.anomalies import Screen
 from moapy.learners.rules.errors import FadingError
@@ -18,8 +20,14 @@ _LEAST_DEVIATION = 1e-7
 
 
 class Conditions(Compiled):
+    __state__ = State(learned="count", growing="items")
+
     def __init__(self) -> None:
         self.items, self.count = np.zeros(0, _CONDITION), 0
+
+    def __check__(self, columns: Columns) -> None:
+        items = self.items[: self.count]
+        require(count=0 <= self.count <= len(self.items), items=columns.have_labels(items["position"], items["high"]))
 
     def cover(self, x: Floats) -> bool:
         for i in range(self.count):
@@ -43,6 +51,8 @@ class Conditions(Compiled):
 
 class Rule(Compiled):
     """Its conditions and predictor last; the rest starts afresh whenever it expands."""
+
+    __state__ = State(learned="conditions predictor predicts evidence error change screen", scratch="last_estimate")
 
     def __init__(
         self, predictor: Predictor, evidence: Evidence, error: FadingError, change: Detector, screen: Screen

@@ -9,6 +9,7 @@ from moapy.core.arrays import Floats, remove_at, with_room
 from moapy.core.compiled import allocates, clone, outlined
 from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
+from moapy.core.state import State, require
 from moapy.learners.observers.numeric_row import NumericRow
 from moapy.learners.observers.ranking import hoeffding_bound
 from moapy.learners.observers.sweep import Sweep, VarianceCriterion, variance
@@ -27,6 +28,14 @@ class Growth(NamedTuple):
 
 class RuleSet(RegressionModel):
     """The last of `rules` is the default rule, which has no conditions and takes the rows that no other covers."""
+
+    __state__ = State(
+        learned="random anomalies changes",
+        growing="rules",
+        scratch="sweep row order covering_count last_error",
+        growing_scratch="covering ballots",
+        as_long_as="rules",
+    )
 
     def __init__(
         self,
@@ -47,6 +56,9 @@ class RuleSet(RegressionModel):
         self.order = np.zeros(len(header.inputs), np.int64)
         self.covering, self.ballots, self.covering_count = np.zeros(1, np.int64), np.zeros((1, 2)), 0
         self.last_error = self.anomalies = self.changes = 0.0
+
+    def __check__(self, _: object) -> None:
+        require(rules=not self.rules[-1].conditions.count)
 
     @outlined
     def estimate(self, x: Floats) -> float:

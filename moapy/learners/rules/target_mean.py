@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from moapy.core.arrays import Floats
 from moapy.core.header import Header
+from moapy.core.state import State
 from moapy.learners.learner import Regressor
 from moapy.learners.rules.function import FunctionModel
 from moapy.options.kinds import Float
@@ -29,6 +30,8 @@ class FadingTargetMean(TargetMean, name="rules.functions.FadingTargetMean"):
 
 
 class MeanModel(FunctionModel):
+    __state__ = State(learned="weight sum")
+
     def __init__(self, fading: float) -> None:
         super().__init__()
         self.fading, self.weight, self.sum = fading, 0.0, 0.0

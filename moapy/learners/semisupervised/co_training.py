@@ -6,9 +6,11 @@ from fractions import Fraction
 import numpy as np
 
 from moapy.core.arrays import Floats, Ints
+from moapy.core.columns import Columns
 from moapy.core.compiled import Compiled, outlined
 from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
+from moapy.core.state import State
 from moapy.learners.meta.members import member_measurements, or_zero, summarise_members
 from moapy.learners.model import Model
 from moapy.learners.semisupervised.wrapper import UNLABELLED_USED, SemiSupervisedRegressor
@@ -55,9 +57,14 @@ class CoTrainingRegressor(SemiSupervisedRegressor, name="semisupervised.CoTraini
 class View(Compiled):
     """A model, and the inputs that it sees."""
 
+    __state__ = State(learned="model error", scratch="inputs votes")
+
     def __init__(self, model: Model, positions: Ints) -> None:
         self.model, self.positions = model, positions
         self.inputs, self.votes, self.error = np.zeros(len(positions)), np.zeros(1), 0.0
+
+    def __check__(self, columns: Columns) -> Columns:
+        return columns.only(self.positions)
 
     @outlined
     def test_then_train(self, x: Floats, y: float, weight: float) -> float:
@@ -69,6 +76,8 @@ class View(Compiled):
 
 
 class CoTraining(Model):
+    __state__ = State(learned="first second threshold largest_target used", scratch="own_votes measured")
+
     def __init__(self, first: View, second: View, threshold: float, measurements: int) -> None:
         super().__init__()
         self.first, self.second, self.threshold = first, second, threshold

@@ -4,6 +4,7 @@ import numpy as np
 
 from moapy.core.arrays import Floats
 from moapy.core.header import Header
+from moapy.core.state import State
 from moapy.learners.meta.members import or_zero
 from moapy.learners.model import Model
 from moapy.learners.semisupervised.wrapper import UNLABELLED_USED, SemiSupervisedRegressor
@@ -23,6 +24,8 @@ class SelfTrainingRegressor(SemiSupervisedRegressor, name="semisupervised.SelfTr
 
 
 class SelfTraining(Model):
+    __state__ = State(learned="base used", scratch="own_votes")
+
     def __init__(self, base: Model) -> None:
         super().__init__()
         self.base, self.used = base, 0

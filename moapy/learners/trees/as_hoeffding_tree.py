@@ -1,6 +1,7 @@
 from moapy.core.arrays import Floats
 from moapy.core.compiled import outlined
 from moapy.core.header import Header
+from moapy.core.state import State
 from moapy.learners.trees.hoeffding_model import TreeParts
 from moapy.learners.trees.hoeffding_tree import HoeffdingTree
 from moapy.learners.trees.leaves import ACTIVE, INNER
@@ -29,6 +30,8 @@ class ASHoeffdingTree(HoeffdingTree, name="trees.ASHoeffdingTree"):
 
 class SizedTree(PrunableTree):
     """As in MOA, a root that has been dropped still counts towards the size."""
+
+    __state__ = State(learned="dropped_roots")
 
     def __init__(self, parts: TreeParts) -> None:
         super().__init__(parts)

@@ -7,6 +7,7 @@ import numpy as np
 from moapy.core.arrays import Floats
 from moapy.core.compiled import Compiled, kernel, outlined
 from moapy.core.lanes import WIDTH, Lanes, load, padded, splat, store, where
+from moapy.core.state import State
 from moapy.core.strict_math import strict_log
 from moapy.learners.observers.candidates import Candidates
 from moapy.options.component import Component
@@ -17,6 +18,8 @@ _LN2 = math.log(2.0)
 
 class Impurity(Compiled):
     """Rates the branches of candidates. A branch's cost is its weight times its impurity."""
+
+    __state__ = State(scratch="weights costs")
 
     def __init__(self, most_candidates: int) -> None:
         self.weights = np.zeros(2 * padded(most_candidates))
@@ -64,6 +67,8 @@ class GiniSplitCriterion(SplitCriterion, name="GiniSplitCriterion"):
 
 
 class Entropy(Impurity):
+    __state__ = State(scratch="terms")
+
     def __init__(self, most_candidates: int, classes: int, min_branch_fraction: float) -> None:
         super().__init__(most_candidates)
         self.min_branch_fraction = min_branch_fraction

@@ -7,11 +7,12 @@ from moapy.core.arrays import Floats, copy_into
 from moapy.core.branches import Branches
 from moapy.core.compiled import outlined
 from moapy.core.header import Header
+from moapy.core.state import State, require
 from moapy.learners.learner import Classifier
 from moapy.learners.model import Model
 from moapy.learners.observers.gaussian import GaussianNumericAttributeClassObserver
 from moapy.learners.observers.nominal import NominalAttributeClassObserver
-from moapy.learners.observers.observations import Observations
+from moapy.learners.observers.observations import Observations, check_slots
 from moapy.learners.trees.criteria import InfoGainSplitCriterion, SplitCriterion
 from moapy.learners.trees.hoeffding_tree import TreeLearner, conditions
 from moapy.learners.trees.split_search import NO_SPLIT, SplitSearch
@@ -43,12 +44,20 @@ class DecisionStump(Classifier, name="trees.DecisionStump"):
 class Stump(Model):
     """Node 0 has the classes of all rows. It also votes for a row whose input is missing, or whose label is new."""
 
+    __state__ = State(learned="seen branches known weight_at_last_try class_weights", scratch="search")
+
     def __init__(self, header: Header, seen: Observations, search: SplitSearch, grace_period: int) -> None:
         super().__init__()
         self.seen, self.search, self.grace_period = seen, search, grace_period
         self.branches, self.known, self.weight_at_last_try = Branches(), 0, 0.0
         self.class_weights = np.zeros((1 + max(2, *header.label_counts().tolist(), 0), header.classes))
         self.none_ignored = np.zeros(len(header.inputs), np.uint8)
+
+    def __check__(self, _: object) -> None:
+        require(known=0 <= self.known < len(self.class_weights))
+        require(branches=not self.known or self.branches.nodes[0]["first_child"] == 1)
+        slots = int(self.trained_weight != 0.0)
+        check_slots(self.seen, slots, np.arange(slots))
 
     def predict(self, x: Floats, votes: Floats) -> None:
         node = self.branches.step(0, x) if self.known else 0

@@ -7,10 +7,11 @@ from moapy.core.bits import signed
 from moapy.core.branches import AT_MOST
 from moapy.core.compiled import allocates, outlined
 from moapy.core.header import Header
+from moapy.core.state import State, require
 from moapy.learners.observers.ranking import Ranking
 from moapy.learners.trees.hoeffding_model import TreeParts
 from moapy.learners.trees.hoeffding_tree import TreeLearner
-from moapy.learners.trees.leaves import ACTIVE, INNER, UNBORN
+from moapy.learners.trees.leaves import ACTIVE, INACTIVE, INNER, NO_SLOT, UNBORN
 from moapy.learners.trees.pruning import NONE
 from moapy.learners.trees.self_revising import SelfRevisingLearner, SelfRevisingTree
 from moapy.learners.trees.split_search import NO_SPLIT
@@ -41,11 +42,19 @@ class EFDT(SelfRevisingLearner, name="trees.EFDT"):
 class AnytimeTree(SelfRevisingTree):
     """A node has the summed merits of each input and of not splitting, and the nominal inputs tested just above it."""
 
+    __state__ = State(learned="rows_to_revision splits", growing="history merits used")
+
     def __init__(self, parts: TreeParts, inputs: int, revision_period: int) -> None:
         super().__init__(parts)
         self.revision_period, self.rows_to_revision, self.splits = revision_period, 0, 0
         self.history = np.zeros(1, _HISTORY)
         self.merits, self.used = np.zeros((1, inputs + 1)), np.zeros((1, inputs + 1), np.bool_)
+
+    def __check__(self, _: object) -> None:
+        count = self.leaves.count
+        require(history=len(self.history) >= count, merits=len(self.merits) >= count, used=len(self.used) >= count)
+        states, slots = self.leaves.nodes["state"][:count], self.leaves.nodes["slot"][:count]
+        require(leaves=(slots[states == INNER] != NO_SLOT).all() and (states != INACTIVE).all())
 
     def carry_over(self, used: Self) -> None:
         self.rows_to_revision, self.splits = used.rows_to_revision, used.splits

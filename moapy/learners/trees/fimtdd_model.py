@@ -8,6 +8,7 @@ from moapy.core.bits import signed
 from moapy.core.compiled import outlined
 from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
+from moapy.core.state import State
 from moapy.learners.model import teaches
 from moapy.learners.observers.ranking import hoeffding_bound
 from moapy.learners.observers.sweep import Sweep, VarianceCriterion
@@ -31,6 +32,8 @@ class Settings(NamedTuple):
 
 
 class FimtddModel(RegressionModel):
+    __state__ = State(learned="random tree scale splits", scratch="sweep last_leaf")
+
     def __init__(
         self, header: Header, settings: Settings, criterion: VarianceCriterion, seed: int, subspace_size: int
     ) -> None:

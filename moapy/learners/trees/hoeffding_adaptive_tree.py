@@ -4,15 +4,17 @@ import numpy as np
 
 from moapy.core.arrays import Floats, fill, first_largest, record_type, total, with_room
 from moapy.core.bits import signed
+from moapy.core.columns import Columns
 from moapy.core.compiled import allocates, bytes_held, clone, outlined, restore
 from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
+from moapy.core.state import State, are_distinct, require
 from moapy.detectors.adwin import Adwin
 from moapy.learners.learner import DEFAULT_SEED
 from moapy.learners.meta.poisson import Poisson
-from moapy.learners.trees.hoeffding_model import TreeParts
+from moapy.learners.trees.hoeffding_model import TreeParts, check_links
 from moapy.learners.trees.leaves import ACTIVE, INNER, NO_SLOT, UNBORN
-from moapy.learners.trees.pruning import NONE
+from moapy.learners.trees.pruning import NONE, freed_nodes
 from moapy.learners.trees.self_revising import SelfRevisingLearner, SelfRevisingTree
 from moapy.learners.trees.split_search import NO_SPLIT
 
@@ -37,6 +39,8 @@ class HoeffdingAdaptiveTree(SelfRevisingLearner, name="trees.HoeffdingAdaptiveTr
 class AdaptiveTree(SelfRevisingTree):
     """Only tests and alternates have a window of errors. Each leaf has random numbers of its own."""
 
+    __state__ = State(learned="free_count", growing="watches windows free_windows", scratch="poisson own_votes")
+
     def __init__(self, parts: TreeParts) -> None:
         super().__init__(parts)
         self.poisson = Poisson(1.0, JavaRandom(DEFAULT_SEED))
@@ -44,6 +48,19 @@ class AdaptiveTree(SelfRevisingTree):
         self.blank_window, self.windows = Adwin(), [Adwin()]
         self.free_windows, self.free_count = np.zeros(1, np.int64), 1
         self.own_votes = np.zeros(parts.classes)
+
+    def __check__(self, columns: Columns) -> None:
+        count, windows = self.leaves.count, len(self.windows)
+        require(
+            watches=len(self.watches) >= count, free_count=0 <= self.free_count <= windows <= len(self.free_windows)
+        )
+        open_windows, alternates = self.watches["window"][:count], self.watches["alternate"][:count]
+        held = np.concatenate([open_windows[open_windows != NONE], self.free_windows[: self.free_count]])
+        require(watches=are_distinct(held, windows))
+        states = self.leaves.nodes["state"][:count]
+        rivals, alternates = alternates != NONE, alternates[alternates != NONE]
+        require(watches=(states[rivals] == INNER).all() and (states[alternates] != INNER).all())
+        check_links(self, columns, alternates, freed_nodes(self))
 
     @allocates
     def start_node(self, index: int) -> None:

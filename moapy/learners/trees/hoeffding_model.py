@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from moapy.core.arrays import Floats, copy_into, first_largest, total
+from moapy.core.arrays import Floats, Ints, copy_into, first_largest, total
 from moapy.core.branches import BATCH, Branches
+from moapy.core.columns import Columns
 from moapy.core.compiled import outlined
+from moapy.core.state import State, are_distinct, are_within, require
 from moapy.learners.model import Model, teaches
 from moapy.learners.observers.ranking import Ranking, hoeffding_bound
 from moapy.learners.trees.leaves import ACTIVE, INACTIVE, INNER, NO_SLOT, UNBORN, Leaves
@@ -16,6 +18,7 @@ from moapy.learners.trees.split_search import NO_SPLIT, SplitSearch
 
 LEAF_PREDICTIONS = ("MC", "NB", "NBAdaptive")
 _MAJORITY, _BAYES, _ADAPTIVE = range(3)
+_NO_NODES = np.zeros(0, np.int64)
 
 
 class SplitRule(NamedTuple):
@@ -36,6 +39,8 @@ class TreeParts(NamedTuple):
 
 
 class HoeffdingTreeModel(Model):
+    __state__ = State(learned="branches leaves memory", scratch="search bayes_votes reached")
+
     def __init__(self, parts: TreeParts) -> None:
         super().__init__()
         self.branches, self.leaves, self.search, self.rule, self.memory = Branches(), *parts[:4]
@@ -43,6 +48,10 @@ class HoeffdingTreeModel(Model):
         self.bayes_votes = np.zeros(parts.classes)
         self.no_votes = np.zeros(0)
         self.reached = np.zeros(BATCH, np.int64)
+
+    def __check__(self, columns: Columns) -> None:
+        require(branches=self.branches.count == self.leaves.count)
+        check_links(self, columns)
 
     def predict(self, x: Floats, votes: Floats) -> None:
         self.run_row(x, math.nan, 0.0, votes, self.no_votes)
@@ -210,3 +219,25 @@ class HoeffdingTreeModel(Model):
         leaves, memory = active + self.leaves.in_state[INACTIVE], self.memory
         out[0], out[1], out[2], out[3] = tests + leaves, leaves, active, depth
         out[4], out[5], out[6] = memory.active_size, memory.inactive_size, memory.overhead
+
+
+def check_links(tree: HoeffdingTreeModel, columns: Columns, apart: Ints = _NO_NODES, freed: Ints = _NO_NODES) -> None:
+    """Check that the nodes form a tree, beside some that stand apart from it and some that wait to be used again."""
+    count = tree.leaves.count
+    nodes, tests = tree.leaves.nodes[:count], tree.branches.nodes[:count]
+    inner = np.flatnonzero(nodes["state"] == INNER)
+    lengths, by_label = np.full(len(inner), 2), tests["label_mask"][inner] != 0
+    lengths[by_label] = columns.label_counts[tests["attribute"][inner[by_label]]]
+    require(nodes=(nodes["children"][inner] == lengths).all() and lengths.sum() < count)
+    children = np.repeat(tests["first_child"][inner] - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum())
+    in_use = np.concatenate([[0], children, apart])
+    require(nodes=are_distinct(np.concatenate([in_use, freed]), count))
+    states = nodes["state"]
+    leaves = in_use[states[in_use] != INNER]
+    require(
+        nodes=(tests["first_child"][leaves] == leaves).all()
+        and (tests["first_child"][inner] != inner).all()
+        and not nodes["children"][leaves].any()
+        and are_within(nodes["parent"][in_use], count)
+        and (states[freed] == UNBORN).all()
+    )

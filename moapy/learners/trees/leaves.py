@@ -4,8 +4,9 @@ import numpy as np
 
 from moapy.core.arrays import fill, record_type, total, with_room
 from moapy.core.compiled import Compiled, allocates, outlined
+from moapy.core.state import State, are_distinct, are_within, require
 from moapy.learners.observers.candidates import Candidates
-from moapy.learners.observers.observations import Observations
+from moapy.learners.observers.observations import Observations, check_slots
 
 UNBORN, ACTIVE, INACTIVE, INNER = range(4)
 """An unborn node is the branch of a label that no row has had yet. An inactive leaf only counts classes."""
@@ -28,6 +29,10 @@ _NODE_BYTES = _NODE.itemsize + 32  # with its test
 class Leaves(Compiled):
     """Nodes have the numbers that `Branches` gave them. An active leaf gets a slot of observations at its first row."""
 
+    __state__ = State(
+        learned="count in_state depth seen slots free_count", growing="nodes class_weights ignored_inputs free_slots"
+    )
+
     def __init__(self, seen: Observations, inputs: int, classes: int) -> None:
         self.nodes = np.array([(0.0, 0.0, 0.0, NO_SLOT, 0, 0, 0, 0, UNBORN)], _NODE)
         self.class_weights = np.zeros((1, classes))
@@ -38,6 +43,19 @@ class Leaves(Compiled):
         self.ignored_inputs = np.zeros((0, inputs), np.uint8)
         self.slots = self.free_count = 0
         self.free_slots = np.zeros(0, np.int64)
+
+    def __check__(self, _: object) -> None:
+        require(
+            count=1 <= self.count <= len(self.nodes) == len(self.class_weights),
+            slots=0 <= self.free_count <= self.slots <= len(self.free_slots) == len(self.ignored_inputs),
+        )
+        states, slots = self.nodes["state"][: self.count], self.nodes["slot"][: self.count]
+        in_use = slots[slots != NO_SLOT].astype(np.int64)
+        require(
+            nodes=are_within(states, len(self.in_state)),
+            free_slots=are_distinct(np.concatenate([in_use, self.free_slots[: self.free_count]]), self.slots),
+        )
+        check_slots(self.seen, self.slots, in_use)
 
     @allocates
     def reserve(self) -> None:

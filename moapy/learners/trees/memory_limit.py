@@ -4,6 +4,7 @@ import math
 
 from moapy.core.arrays import first_largest, total
 from moapy.core.compiled import Compiled, outlined
+from moapy.core.state import State
 from moapy.learners.trees.leaves import ACTIVE, INACTIVE, Leaves
 
 _FILLED = 0.95  # leaves are ranked again only when splits have used up the rest
@@ -11,6 +12,8 @@ _FILLED = 0.95  # leaves are ranked again only when splits have used up the rest
 
 class MemoryLimit(Compiled):
     """As in MOA, sizes are estimated once a period, and the limit holds from the first estimate on."""
+
+    __state__ = State(learned="next_estimate growth_allowed active_size inactive_size overhead")
 
     def __init__(self, limit: int, period: int, *, stop_growing: bool) -> None:
         self.limit, self.period, self.stop_growing = limit, period, stop_growing

@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from moapy.core.arrays import copy_into, fill, with_room
+from moapy.core.arrays import Ints, copy_into, fill, with_room
 from moapy.core.bits import signed
+from moapy.core.columns import Columns
 from moapy.core.compiled import allocates, outlined
+from moapy.core.state import State, require
 from moapy.learners.model import Model
-from moapy.learners.trees.hoeffding_model import HoeffdingTreeModel, TreeParts
+from moapy.learners.trees.hoeffding_model import HoeffdingTreeModel, TreeParts, check_links
 from moapy.learners.trees.leaves import ACTIVE, INACTIVE, NO_SLOT, UNBORN
 
 NONE = -1
@@ -16,12 +18,17 @@ _UNKNOWN = -1
 class PrunableTree(HoeffdingTreeModel):
     """Siblings are given up together. Runs of one length form a list, from `free_runs[length]` along `parent`."""
 
+    __state__ = State(learned="known_depth", growing="free_runs", growing_scratch="listed", as_long_as="leaves.nodes")
     run_rows = Model.run_rows  # a batch cannot be sorted ahead
 
     def __init__(self, parts: TreeParts) -> None:
         super().__init__(parts)
         self.free_runs, self.listed = np.zeros(0, np.int64), np.zeros(1, np.int64)
         self.known_depth = 0
+
+    def __check__(self, columns: Columns) -> None:
+        require(free_runs=len(self.free_runs) > self.leaves.nodes["children"].max() or self.leaves.count == 1)
+        check_links(self, columns, freed=freed_nodes(self))
 
     def start_node(self, index: int) -> None:
         """Set up what a subclass keeps for each node."""
@@ -122,3 +129,15 @@ class PrunableTree(HoeffdingTreeModel):
         if self.known_depth == _UNKNOWN:
             self.known_depth = self.leaves.nodes[self.listed[self.list_subtree(0) - 1]].depth
         return self.known_depth
+
+
+def freed_nodes(tree: PrunableTree) -> Ints:
+    """Return the nodes in the lists of free runs, of a tree that is being loaded."""
+    count, next_run = tree.leaves.count, tree.leaves.nodes["parent"].tolist()
+    freed: list[int] = []
+    for length, first in enumerate(tree.free_runs.tolist()):
+        while first != NONE:
+            require(free_runs=length > 0 and first >= 0 and len(freed) + length < count)
+            freed += range(first, first + length)
+            first = next_run[first]
+    return np.array(freed, np.int64)

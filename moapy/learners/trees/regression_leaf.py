@@ -5,10 +5,12 @@ import math
 import numpy as np
 
 from moapy.core.arrays import Floats, copy_into, fill
+from moapy.core.columns import Columns
 from moapy.core.compiled import Compiled, outlined
-from moapy.core.header import NUMERIC, Header
+from moapy.core.header import NO_LABELS, NUMERIC, Header
 from moapy.core.java_random import JavaRandom
 from moapy.core.lanes import WIDTH, load, padded, store, where
+from moapy.core.state import State, require
 from moapy.learners.observers.cut_points import CutPoints
 from moapy.learners.observers.moments import POPULATION, InputMoments, Moments
 from moapy.learners.observers.numeric_row import NumericRow
@@ -22,6 +24,8 @@ DEVIATIONS = 3.0
 
 class Scale(Compiled):
     """The means and deviations over the whole stream, and the present row in those terms."""
+
+    __state__ = State(learned="inputs target", scratch="row standard drawn")
 
     def __init__(self, header: Header) -> None:
         self.row, self.inputs, self.target = NumericRow(header), InputMoments(header, POPULATION), Moments(POPULATION)
@@ -55,6 +59,8 @@ class Scale(Compiled):
 class RegressionLeaf(Compiled):
     """It watches the inputs at `positions`, in rising order. A negative position stands for none."""
 
+    __state__ = State(learned="totals weight_at_last_try positions cut_points slopes bias has_slopes")
+
     def __init__(self, header: Header, subspace_size: int) -> None:
         numerics = len(header.positions(*NUMERIC))
         self.totals = (0.0, 0.0, 0.0)
@@ -63,6 +69,11 @@ class RegressionLeaf(Compiled):
         self.positions = np.zeros(numerics if subspace_size == ALL_INPUTS else min(numerics, subspace_size), np.int64)
         self.cut_points = CutPoints(len(self.positions), 2**62)
         self.slopes, self.bias, self.has_slopes = np.zeros(padded(numerics)), 0.0, False
+
+    def __check__(self, columns: Columns) -> None:
+        if self.totals[0] != 0.0:  # or else it has yet to choose them
+            watched = [position for position in self.positions.tolist() if position != -1]
+            require(positions=all(0 <= at < columns.inputs and columns.label_counts[at] == NO_LABELS for at in watched))
 
     def inherit(self, parent: "RegressionLeaf") -> None:
         copy_into(self.slopes, parent.slopes)

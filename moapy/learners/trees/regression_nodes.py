@@ -5,7 +5,9 @@ import math
 import numpy as np
 
 from moapy.core.arrays import Floats, record_type, with_room
+from moapy.core.columns import Columns
 from moapy.core.compiled import Compiled, allocates, clone, outlined
+from moapy.core.state import State, are_distinct, are_within, require
 from moapy.learners.trees.regression_leaf import RegressionLeaf
 
 NONE = -1
@@ -32,12 +34,37 @@ _NODE = record_type(
 class RegressionNodes(Compiled):
     """Node i has `leaves[i]`, which is blank unless the node is a leaf. Numbers of removed nodes are used again."""
 
+    __state__ = State(
+        learned="root free_count", growing="leaves nodes free", growing_scratch="stack", as_long_as="nodes"
+    )
+
     def __init__(self, blank: RegressionLeaf, first: RegressionLeaf) -> None:
         self.blank, self.leaves = blank, [first]
         self.nodes = np.zeros(1, _NODE)
         self.root = NONE
         self.free, self.free_count = np.zeros(1, np.int64), 1
         self.stack = np.zeros(1, np.int64)
+
+    def __check__(self, columns: Columns) -> None:
+        count = len(self.leaves)
+        require(nodes=len(self.nodes) >= count, free_count=0 <= self.free_count <= count <= len(self.free))
+        nodes, free, in_use = self.nodes[:count], self.free[: self.free_count], np.ones(count, np.bool_)
+        in_use[free] = False
+        is_inner, has_alternate = in_use & (nodes["position"] != NONE), in_use & (nodes["alternate"] != NONE)
+        children, alternates = nodes["children"][is_inner], nodes["alternate"][has_alternate]
+        root = np.array([self.root] * (self.root != NONE), np.int64)
+        require(nodes=are_distinct(np.concatenate([root, children.ravel(), alternates, free]), count))
+        positions = nodes["position"][is_inner]
+        require(nodes=are_within(positions, columns.inputs) and not columns.is_nominal[positions].any())
+
+        parents, rivals = np.full(count, NONE), np.full(count, NONE)
+        parents[children], rivals[alternates] = np.flatnonzero(is_inner)[:, None], np.flatnonzero(has_alternate)
+        require(nodes=is_inner[has_alternate].all() and (nodes["rival_of"] == rivals)[in_use].all())
+        # An alternate that has won lacks its parent. No node below one that is still a rival may.
+        knows_parent, below = nodes["parent"] == parents, alternates
+        require(nodes=(knows_parent | (nodes["parent"] == NONE))[in_use].all())
+        while len(below := nodes["children"][below[is_inner[below]]].ravel()):
+            require(nodes=knows_parent[below].all())
 
     @allocates
     def new_leaf(self, parent: int, watching: bool) -> int:

@@ -1,6 +1,7 @@
 """What the trees that replace their own subtrees share."""
 
 from moapy.core.header import Header
+from moapy.core.state import State
 from moapy.learners.observers.observations import Observations
 from moapy.learners.trees.hoeffding_model import TreeParts
 from moapy.learners.trees.hoeffding_tree import HoeffdingTree, TreeLearner
@@ -21,6 +22,8 @@ class SelfRevisingLearner(TreeLearner):
 
 class SelfRevisingTree(PrunableTree):
     """It reports MOA's counts of tests and leaves, which go wrong at each replacement, and can fall below 0."""
+
+    __state__ = State(learned="counted_tests counted_leaves")
 
     def __init__(self, parts: TreeParts) -> None:
         super().__init__(parts)

@@ -9,6 +9,7 @@ from moapy.core.bits import signed
 from moapy.core.branches import AT_MOST, EACH_LABEL, EQUALS
 from moapy.core.compiled import Compiled, outlined
 from moapy.core.header import Header
+from moapy.core.state import State
 from moapy.learners.observers.candidates import Candidates
 from moapy.learners.observers.gaussian import NumericObserver
 from moapy.learners.observers.observations import Observations
@@ -32,6 +33,8 @@ class Choice(NamedTuple):
 
 class SplitSearch(Compiled):
     """After `rate_inputs`, `splits[i]` is the best split on input i. `splits[NO_SPLIT]` stands for staying a leaf."""
+
+    __state__ = State(scratch="candidates impurity splits")
 
     def __init__(
         self, header: Header, numeric: NumericObserver, criterion: SplitCriterion, *, binary_only: bool, pre_prune: bool
