@@ -13,6 +13,7 @@ No array or object may be held by two fields of one model, since a copy of the m
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property, update_wrapper
 from importlib import import_module
 from types import FunctionType, MethodType
@@ -27,6 +28,8 @@ class Kernel:
 
     def __init__(self, function: Callable[..., Any], *, inlined: bool = True, counts_references: bool = False) -> None:
         update_wrapper(self, function)
+        with suppress(NameError):  # from Python 3.14 they are not copied, and may name what is not defined yet
+            self.__annotations__ = function.__annotations__
         self.function, self.inlined, self.counts_references = function, inlined, counts_references
 
     def __call__(self, *arguments: Any) -> Any:

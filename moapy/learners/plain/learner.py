@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+import sys
 from collections.abc import Iterable, Iterator
 from string import ascii_letters
 from typing import Any
@@ -17,6 +18,14 @@ from moapy.learners.plain.callback import LearnerFailed, model_calling
 from moapy.options.kinds import Choice, Flag, Float, Int, Option, Text
 
 
+def _annotations(kind: type) -> dict[str, Any]:
+    if sys.version_info >= (3, 14):  # where an annotation may name what is not defined yet, or only for type checkers
+        from annotationlib import Format
+
+        return inspect.get_annotations(kind, format=Format.FORWARDREF)
+    return inspect.get_annotations(kind)
+
+
 class PythonLearner(Learner):
     """A subclass is registered under its own name. Each attribute with a type and a default becomes an option."""
 
@@ -26,7 +35,7 @@ class PythonLearner(Learner):
         if "__init__" in vars(cls):
             raise MoapyError(f"{cls.__name__} can have no __init__: write options as `rate: float = 0.1`, and a start")
         taken = {option.letter for option in (*cls.options, *vars(cls).values()) if isinstance(option, Option)}
-        for keyword, kind in inspect.get_annotations(cls).items():
+        for keyword, kind in _annotations(cls).items():
             if not keyword.startswith("_") and type(default := vars(cls).get(keyword)) in (bool, int, float, str):
                 letter = next(c for c in keyword + ascii_letters if c in ascii_letters and c not in taken)
                 taken.add(letter)
