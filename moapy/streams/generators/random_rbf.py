@@ -6,6 +6,7 @@ from moapy.core.arrays import Floats
 from moapy.core.bits import bits_of
 from moapy.core.header import MAX_ATTRIBUTES, MAX_LABELS, Attribute, class_attribute, numbered
 from moapy.core.java_random import JavaRandom
+from moapy.core.memory import require_memory
 from moapy.options.kinds import Float, Int
 from moapy.streams.generators.generator import Generator, RowMaker
 
@@ -51,7 +52,9 @@ class RandomRBFGeneratorDrift(RandomRBFGenerator, name="generators.RandomRBFGene
 
 
 class RbfRows(RowMaker):
-    def __init__(self, options: RandomRBFGenerator) -> None:
+    def __init__(self, options: RandomRBFGenerator, moving: int = 0) -> None:
+        cells = options.centroids * (options.inputs + 4) + moving * options.inputs
+        require_memory(8 * cells, f"{options.centroids:,} centres (-n) of {options.inputs:,} inputs (-a)")
         self.random = JavaRandom(options.instance_seed)
         self.centres = np.empty((options.centroids, options.inputs))
         self.labels = np.empty(options.centroids)
@@ -99,9 +102,10 @@ class RbfRows(RowMaker):
 
 class MovingRbfRows(RbfRows):
     def __init__(self, options: RandomRBFGeneratorDrift) -> None:
-        super().__init__(options)
+        moving = min(options.moving, options.centroids)
+        super().__init__(options, moving)
         self.coordinates = self.centres.reshape(-1)
-        self.steps = np.empty(min(options.moving, options.centroids) * options.inputs)
+        self.steps = np.empty(moving * options.inputs)
 
     def aim(self, random: JavaRandom, speed: float) -> None:
         inputs = self.centres.shape[1]
