@@ -9,6 +9,8 @@ import moapy
 from moapy.bridge.comparison import compare_curves
 from moapy.bridge.jar import Moa
 from moapy.cli.main import main
+from tests.experiments.helpers import wait_until
+from tests.helpers import arff_text
 
 needs_moa = pytest.mark.skipif(not os.environ.get("MOA_JAR"), reason="set MOA_JAR to test against a real MOA")
 TRACE = (
@@ -102,3 +104,114 @@ def test_a_real_moa_reads_what_we_write(arff, capsys):
 def test_a_real_moas_failure_is_noticed(capsys):
     assert main(["run", "--engine", "moa", "EvaluatePrequential -s (ArffFileStream -f absent.arff)"]) == 1
     assert "FileNotFoundException: absent.arff" in capsys.readouterr().err
+
+
+ECHO_INPUT = "import re; print(sys.argv[1]); print(open(re.search(r'-f (\\S+?\\.arff)', sys.argv[1])[1]).read())"
+TABLE = ",day,y,note,a\n" + "".join(f"{i},2024-01-{i % 28 + 1:02},{i % 3},word{i},{i % 7}.5\n" for i in range(200))
+
+
+@pytest.mark.parametrize(
+    ("task", "target"),
+    [
+        ("EvaluatePrequential -s ({})", "{0,1,2}"),
+        ("EvaluatePrequential -l (trees.HoeffdingOptionTree -g 9) -s ({})", "{0,1,2}"),
+        ("EvaluatePrequentialRegression -l trees.ORTO -s (FilteredStream -s ({}))", "numeric"),
+        ("EvaluatePrequentialPredictionIntervals -s '{}'", "numeric"),
+        ("EvaluateModelRegression -m (LearnModelRegression -s ({}))", "numeric"),
+    ],
+)
+def test_moa_gets_the_columns_that_moapy_learns_from(task, target, fake_moa, arff, capsys):
+    fake_moa(ECHO_INPUT)
+    assert main(["run", "--engine", "moa", task.format(f"CsvFileStream -f {arff(TABLE, 'a.csv')} -c 3")]) == 0
+    received, *lines = filter(None, capsys.readouterr().out.splitlines())
+    assert "CsvFileStream" not in received
+    assert ".arff -c 2" in received
+    assert lines[1:6] == [
+        "@attribute day numeric",
+        f"@attribute y {target}",
+        "@attribute a numeric",
+        "@data",
+        "1.7040672E12,0.0,0.5" if target == "numeric" else "1.7040672E12,0,0.5",
+    ]
+
+
+@needs_moa
+@pytest.mark.parametrize("stream", ["CsvFileStream -f a.csv -c 3", "ArffFileStream -f a.arff"])
+def test_a_real_moa_agrees_on_a_file_with_dates_and_strings(stream, arff, monkeypatch):
+    arff(TABLE, "a.csv")
+    rows = [(f"2024-01-{i % 28 + 1:02}", f"w{i}", "éè?"[i % 3].join("''"), "ab"[i % 3 > 0]) for i in range(200)]
+    arff(arff_text(["d date yyyy-MM-dd", "s string", "k {é,è,'?'}", "c {a,b}"], rows), "a.arff")
+    monkeypatch.setenv("LC_ALL", "C")
+    assert main(["verify", f"EvaluatePrequential -s ({stream}) -f 50"]) == 0
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        "EvaluatePrequential -l trees.HoeffdingOptionTree -s (ArffFileStream -f data.arff) -O data.arff",
+        "EvaluatePrequential -l (trees.HoeffdingOptionTree -f ./data.arff) -s (CsvFileStream -f data.arff)",
+        "EvaluateClustering -s (FileStream -arffFile data.arff) -dumpFile (data.arff)",
+        "moa.tasks.EvaluateModelMultiLabel -m file:data.arff -o data.arff",
+        "WriteStreamToARFFFile -f data.arff -s (BootstrappedStream -s (ArffFileStream -f 'data.arff'))",
+    ],
+)
+def test_moa_is_not_let_write_over_an_input(task, fake_moa, arff, capsys):
+    fake_moa("print('ran')")
+    arff("rows")
+    assert main(["run", "--engine", "moa", task]) == 1
+    assert "both an input and an output" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "task", ["WriteStreamToARFFFile -f kept", "LearnModel -l trees.HoeffdingOptionTree -taskResultFile kept"]
+)
+def test_what_moa_writes_replaces_a_file_only_when_it_is_whole(task, fake_moa, arff, capsys):
+    write = "open(name := sys.argv[1].split()[-1], 'w').write('new'); print(name)"
+    arff("old", "kept")
+    fake_moa(f"{write}; sys.stderr.write({TRACE!r})")
+    assert main(["run", "--engine", "moa", task]) == 1
+    fake_moa(f"{write}; sys.stdout.flush(); import time; time.sleep(300)")
+    assert Moa.find(None).run_text(task, lambda _: wait_until(lambda: len(list(Path().iterdir())) > 1)) == ""
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"kept": "old"}
+    fake_moa(write)
+    assert main(["run", "--engine", "moa", task]) == 0
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"kept": "new"}
+    assert capsys.readouterr().out.strip() == "kept"
+
+
+def test_only_the_memory_options_of_a_pasted_command_reach_java():
+    pasted = 'java –Xmx4G "-Xss16m" -javaagent:a.jar -Dx=-Xmx1g -cp moa.jar moa.DoTask "LearnModel -O -Xmx2g"'
+    plain = Moa("java", Path("moa.jar"))
+    added = [word for word in plain.as_pasted_in(pasted).command("T") if word not in plain.command("T")]
+    assert added == ["-Xmx4G", "-Xss16m"]
+
+
+@needs_moa
+def test_a_real_moa_keeps_to_a_pasted_memory_limit(capsys):
+    pasted = "java -Xmx32m moa.DoTask EvaluatePrequential -i 10 -s (generators.RandomRBFGenerator -n 2000000)"
+    assert main(["run", "--engine", "moa", pasted]) == 1
+    assert "To give it more memory" in capsys.readouterr().err
+
+
+@needs_moa
+@pytest.mark.parametrize(("variable", "language"), [("JAVA_TOOL_OPTIONS", "de"), ("_JAVA_OPTIONS", "fr")])
+def test_a_real_moa_prints_the_same_in_any_locale(variable, language, monkeypatch, capsys):
+    monkeypatch.setenv(variable, f"-Duser.language={language} -Duser.language.format={language}")
+    assert (
+        main(
+            [
+                "verify",
+                "EvaluateModelRegression -m (LearnModelRegression -l TargetMean -m 99 -s {0}) -s {0} -i 2000".format(
+                    "HyperplaneGeneratorForRegression"
+                ),
+            ]
+        )
+        == 0
+    )
+    assert capsys.readouterr().out.startswith("equal")
+
+
+def test_the_advice_for_a_jar_names_a_version_that_works(fake_moa, capsys):
+    fake_moa("sys.stderr.write('java.lang.Exception: not an instance of MetaMainTask\\n\\tat a.b(c)\\n')")
+    assert main(["run", "--engine", "moa", "EvaluatePrequential"]) == 1
+    assert "capymoa==0.12.0" in capsys.readouterr().err

@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 
 import moapy
-from tests.helpers import ACCURACY
+from tests.helpers import ACCURACY, arff_text
 
 resource = pytest.importorskip("resource")
 MOAPY = [sys.executable, "-m", "moapy"]
 TINY = "EvaluatePrequential -l NoChange -s STAGGERGenerator -i 3000 -f 1"
 
 
-def capped(*words, **limits):
+def capped(*words, command=MOAPY, **limits):
     """The caps are on processor time and on memory, so a busy machine does not matter."""
 
     def cap():
@@ -23,7 +23,7 @@ def capped(*words, **limits):
             resource.setrlimit(getattr(resource, f"RLIMIT_{name}"), (most, most))
 
     environment = {**os.environ, "MOAPY_DATA": "data"}
-    return subprocess.run([*MOAPY, *words], capture_output=True, text=True, preexec_fn=cap, env=environment)
+    return subprocess.run([*command, *words], capture_output=True, text=True, preexec_fn=cap, env=environment)
 
 
 def assert_refused(done, cause):
@@ -47,6 +47,37 @@ def assert_refused(done, cause):
 )
 def test_a_task_past_a_limit(options, cause):
     assert_refused(capped("run", f"EvaluatePrequential {options}"), cause)
+
+
+@pytest.mark.parametrize(
+    ("task", "cause"),
+    [
+        ("EvaluatePrequential -s (RandomTreeGenerator -d 40 -l 39)", "50,000,000 nodes"),
+        ("EvaluatePrequential -s (RandomTreeGenerator -d 1000 -u 900000)", "50,000,000 nodes"),
+        ("EvaluatePrequential -s (RandomTreeGenerator -o 600000 -u 600000)", "1,000,000 attributes"),
+        ("EvaluatePrequential -s (RandomRBFGeneratorDrift -n 200000 -k 200000 -a 1000 -s 1)", "200,000 centres (-n)"),
+        ("WriteStreamToARFFFile -f a -s (CacheShuffledStream -m 100000000)", "shuffling 100,000,000 rows"),
+        ("EvaluatePrequential -l (kNN -w 90000000)", "holding 90,000,000 rows (-w of lazy.kNN)"),
+        ("EvaluatePrequentialCV -w 50 -e (WindowClassificationPerformanceEvaluator -w 9000000)", "9,000,000 rows"),
+        ("EvaluatePrequentialDelayed -k 90000000", "(-k of EvaluatePrequentialDelayed)"),
+        ("EvaluateInterleavedChunks -c 90000000", "(-c of EvaluateInterleavedChunks)"),
+        ("EvaluatePeriodicHeldOutTest -c -n 90000000", "the rows to test on (-n)"),
+        ("EvaluatePrequential -l (OzaBag -s 9000) -s (RandomRBFGenerator -a 9000)", "9,000 models of 9,000 inputs"),
+        ("EvaluatePrequential -s (RandomRBFGenerator -a 90000 -c 9000)", "90,000 inputs and 9,000 classes"),
+        ("EvaluatePrequentialCV -w 90000 -s (ArffFileStream -f wide.arff)", "90,000 models of 3,000 inputs"),
+    ],
+)
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_refusal_comes_before_the_memory_is_spent(task, cause):
+    Path("wide.arff").write_text(arff_text([*(f"a{i} real" for i in range(3000)), "c {a,b}"], [[0] * 3000 + ["a"]]))
+    program = "import sys; from moapy.cli.main import main; main(sys.argv[1:]); print(open('/proc/self/status').read())"
+    done = capped("-c", program, "run", task, command=[sys.executable])
+    assert cause in done.stderr
+    assert int(done.stdout.partition("VmHWM:")[2].split()[0]) < 800 << 10
+
+
+def test_a_window_that_the_run_cannot_fill_is_no_reason_to_refuse():
+    assert capped("run", "EvaluatePrequential -l (kNN -w 2000000000) -i 100").returncode == 0
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import signal
 
 from PySide6.QtWidgets import QApplication
 
+from moapy.core.termination import SIGNALS
 from moapy.experiments.store import data_folder
 from moapy_gui.window import MainWindow
 
@@ -18,7 +19,9 @@ def application() -> QApplication:
 
 def launch(task_or_file: str = "") -> int:
     running = application()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would wait for the event loop to end
+    for number in (signal.SIGINT, *SIGNALS):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.SIG_DFL)  # a handler in Python would wait for the event loop to end
     window = MainWindow(data_folder())
     window.start_with(task_or_file)
     window.show()

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QWidget
 
 from moapy.experiments.store import MOA, MOAPY
 from moapy.options.errors import MoaOnlyError, TaskError
-from moapy.options.pasted import task_text
+from moapy.options.pasted import java_memory_options, task_text
 from moapy.tasks.task import Task
 from moapy_gui.command_bar import CommandBar
 from moapy_gui.draft import MOST_RUNS_IN_A_SWEEP, Draft
@@ -53,6 +53,9 @@ class Editor(QObject):
     def moa_only_text(self) -> str:
         """Return the task in the bar if moapy cannot parse it, which leaves it to MOA."""
         return task_text(self.bar.toPlainText()).text.strip() if self.bar.error else ""
+
+    def java_memory_options(self) -> list[str]:
+        return java_memory_options(self.bar.toPlainText())
 
     def copy(self) -> None:
         QGuiApplication.clipboard().setText(self.moa_only_text() or str(self.draft.task))

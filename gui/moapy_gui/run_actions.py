@@ -93,6 +93,8 @@ class RunActions(QObject):
 
     def _add(self, texts: Sequence[str], engine: str) -> None:
         window = self._window
+        if engine == MOA and (memory := self._editor.java_memory_options()):
+            texts = [f"java {' '.join(memory)} moa.DoTask {text}" for text in texts]
         window.queue.add(texts, engine, window.family)
         window.details.setCurrentWidget(window.table)
         window.plots.fit()

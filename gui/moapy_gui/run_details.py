@@ -1,6 +1,7 @@
 """Views of the one run that is selected. Each reads it only while it is on show."""
 
 import math
+from typing import Any
 
 import numpy as np
 from PySide6.QtGui import QFontDatabase
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from moapy.evaluation.confusion import MOST_CLASSES
 from moapy.experiments.for_app.keeper import CONFUSION, MODEL
-from moapy.experiments.store import MOAPY, Store
+from moapy.experiments.store import MOAPY, Damaged, Store
 from moapy.tasks.monitor import CURVE
 from moapy_gui.runs import Run
 from moapy_gui.tables import TextTable
@@ -36,6 +37,14 @@ class Detail(QWidget):
         """Return a caption."""
         raise NotImplementedError
 
+    def report(self, run: Run | None, kind: str) -> Any:
+        if run:
+            try:
+                return self._store.report(run.record.id, kind)
+            except Damaged:
+                self._store.mark_damaged(run.record.id)
+        return None
+
 
 class CurveDetail(Detail):
     def __init__(self, store: Store) -> None:
@@ -57,7 +66,7 @@ class ModelDetail(Detail):
         super().__init__(store, self.text)
 
     def fill(self, run: Run | None) -> str:
-        text = "\n".join((run and self._store.report(run.record.id, MODEL)) or [])
+        text = "\n".join(self.report(run, MODEL) or [])
         if text != self._text:
             self._text = text
             self.text.setPlainText(
@@ -75,7 +84,7 @@ class ConfusionDetail(Detail):
         super().__init__(store, self.table)
 
     def fill(self, run: Run | None) -> str:
-        report = (run and self._store.report(run.record.id, CONFUSION)) or {"labels": [], "weights": np.empty((0, 0))}
+        report = self.report(run, CONFUSION) or {"labels": [], "weights": np.empty((0, 0))}
         labels, weights = report["labels"], np.array(report["weights"])
         shares = weights / weights.sum(axis=1, keepdims=True).clip(1e-300)
         self.table.fill(

@@ -1,6 +1,7 @@
 """The stored runs, as the window sees them. Runs write to the store, and every window reads it."""
 
 import json
+import sqlite3
 import time
 from collections.abc import Sequence
 from functools import cached_property
@@ -12,7 +13,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from moapy.core.arrays import Floats
 from moapy.evaluation.curve import Curve
 from moapy.experiments.drifts import change_column, detections
-from moapy.experiments.store import MOAPY, UNFINISHED, Record, Store
+from moapy.experiments.store import DAMAGED, MOAPY, UNFINISHED, Damaged, Record, Store
+from moapy.experiments.store_file import explained
 from moapy.tasks.evaluation_task import EvaluationTask
 from moapy.tasks.monitor import CURVE, OVERALL, WINDOW
 from moapy.tasks.prequential import TestThenTrain
@@ -22,6 +24,7 @@ from moapy_gui.run_names import names_for
 COLLECTION = "app"
 WINDOW_PANE, OVERALL_PANE = "Window", "Overall"
 _POLL_MILLISECONDS = 200
+_BUSY_MILLISECONDS = 5
 _LOADING_SECONDS = 0.008
 
 
@@ -42,10 +45,12 @@ class Rows:
 
     def load_more(self, store: Store, record: Record) -> bool:
         """Load one more chunk, and say whether there was one."""
-        if self._revision == record.revision or not (
-            chunk := store.next_chunk(record.id, self.series, self._last_chunk)
-        ):
+        if self._revision == record.revision or record.message == DAMAGED:
+            return False
+        if not (chunk := store.next_chunk(record.id, self.series, self._last_chunk)):
             self._revision = record.revision
+            if record.state not in UNFINISHED:
+                store.require_all_chunks(record.id)
             return False
         self._last_chunk, names, cells = chunk
         self.names += [name for name in names if name not in self.names]
@@ -99,6 +104,7 @@ class Runs(QObject):
 
     records_changed = Signal()
     curves_changed = Signal()
+    unreadable = Signal(str)
 
     def __init__(self, parent: QObject, store: Store) -> None:
         super().__init__(parent)
@@ -111,7 +117,7 @@ class Runs(QObject):
         self._named_as: object = None
         self._drawn: list[Run] = []
         self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self.refresh)
+        self._timer.timeout.connect(self._poll)
 
     def listed(self) -> list[Run]:
         return [run for run in self.by_id.values() if run.record.family == self.family]
@@ -141,6 +147,17 @@ class Runs(QObject):
         self.refresh()
 
     def refresh(self) -> None:
+        try:
+            self._refresh()
+        except sqlite3.DatabaseError as error:
+            self.unreadable.emit(f"cannot read the stored runs in {self.store.path}: {explained(error)}")
+            self._timer.start(_POLL_MILLISECONDS)
+
+    def _poll(self) -> None:
+        """The window does not wait while a run's rows go to the disk."""
+        self._timer.start(_BUSY_MILLISECONDS) if self.store.is_busy() else self.refresh()
+
+    def _refresh(self) -> None:
         if (change_count := self.store.change_count()) != self._change_count:
             self._change_count = change_count
             self._read_records()
@@ -181,6 +198,9 @@ class Runs(QObject):
         wanted += [(self.inspected, self.inspected.rows(CURVE))] if self.inspected else []
         deadline, loaded, in_time = time.perf_counter() + _LOADING_SECONDS, False, True
         for run, rows in wanted:
-            while in_time and rows.load_more(self.store, run.record):
-                loaded, in_time = True, time.perf_counter() < deadline
+            try:
+                while in_time and rows.load_more(self.store, run.record):
+                    loaded, in_time = True, time.perf_counter() < deadline
+            except Damaged:
+                self.store.mark_damaged(run.record.id)
         return loaded, not in_time

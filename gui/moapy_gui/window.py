@@ -40,7 +40,6 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("moapy")
         self.setAcceptDrops(True)
         self.store = Store(default_store(folder))
-        self.store.leave_upkeep_to_others()
         self.settings = QSettings(str(folder / "app.ini"), QSettings.Format.IniFormat, self)
         apply_theme(str(self.settings.value("theme", "System")))
         self.drafts = {family: Grid(task) for family, task in starting_tasks().items()}
@@ -172,6 +171,7 @@ class MainWindow(QMainWindow):
         self.tabs.currentChanged.connect(lambda index: self.switch_to(self.families[index]))
         self.editor.draft.changed.connect(self._follow_draft)
         self.queue.failed.connect(self.editor.say)
+        self.runs.unreadable.connect(self.editor.say)
         for signal in (
             self.runs.records_changed,
             self.runs.curves_changed,

@@ -1,11 +1,12 @@
 """Comparing a result of moapy's with MOA's."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
+from moapy.bridge.inputs import for_moa
 from moapy.evaluation.curve import Curve
 from moapy.formats.arff.table import Table
 
@@ -51,6 +52,9 @@ def _tolerances(name: str) -> tuple[float, float]:
 
 
 def compare_tables(ours: Table, theirs: Table) -> Comparison:
+    """MOA is given no strings, and dates as numbers."""
+    kept = [i for i, attribute in enumerate(ours.attributes) if attribute.kind != "string"]
+    ours = replace(ours, attributes=tuple(for_moa(ours.attributes[i]) for i in kept), values=ours.values[:, kept])
     if ours.attributes != theirs.attributes:
         return Comparison("different", "the attributes differ")
     if len(ours.values) != len(theirs.values):

@@ -12,7 +12,7 @@ from typing import Any
 from moapy.core.errors import MoapyError
 from moapy.core.notices import compile_notices
 from moapy.experiments.execution.conductor import Progress
-from moapy.experiments.execution.results import Results
+from moapy.experiments.execution.results import Results, Reuse
 from moapy.experiments.experiment import Experiment
 from moapy.experiments.plan import Plan
 from moapy.experiments.reports.markup import plain_text
@@ -42,14 +42,8 @@ def study_command(name: str, options: Namespace) -> int:
 def _conduct(plan: Plan, folder: Path, options: Namespace) -> int:
     plan.prepare(folder)
     with opened_store(options.store or default_store()) as store:
-        results = Results(store)
-        try:
-            with closing(_Status(results)) as status:
-                where = {"processes": options.jobs, "scheduler": options.scheduler}
-                plan.carry_out(results, status.show, moa_jar=getattr(options, "moa_jar", None), **where)
-        except KeyboardInterrupt:
-            _say(f"{len(results):,} results are stored; the same command carries on from them")
-            raise
+        results = Results(store, Reuse.NONE if options.force else Reuse.ANY_CODE if options.stored else Reuse.SAME_CODE)
+        (_look_up if options.stored else _carry_out)(plan, results, options)
         report = plan.report(results)
         plan.write(folder, report, results)
         if isinstance(plan, Experiment) and (problem := plan.measure_problem(results)):
@@ -60,6 +54,27 @@ def _conduct(plan: Plan, folder: Path, options: Namespace) -> int:
     if results.failures:
         raise MoapyError(f"{len(results.failures):,} of {len(results) + len(results.failures):,} runs failed")
     return 0
+
+
+def _carry_out(plan: Plan, results: Results, options: Namespace) -> None:
+    try:
+        with closing(_Status(results)) as status:
+            where = {"processes": options.jobs, "scheduler": options.scheduler}
+            plan.carry_out(results, status.show, moa_jar=getattr(options, "moa_jar", None), **where)
+    except KeyboardInterrupt:
+        command = "the same command" + " without --force" * options.force
+        _say(f"{len(results):,} results are stored; {command} carries on from them")
+        raise
+
+
+def _look_up(plan: Plan, results: Results, options: Namespace) -> None:
+    plan.look_up(results, getattr(options, "moa_jar", None))
+    if results.damaged:
+        _say(f"{len(results.damaged):,} stored results are damaged, and are left out")
+    if not len(results):
+        raise MoapyError("none of these runs has a stored result")
+    other = f", {len(results.of_other_code):,} of them made by other code" * bool(results.of_other_code)
+    _say(f"{len(results):,} of {len({trial for _, trial in plan.runs}):,} runs have a stored result{other}")
 
 
 def _say(message: str) -> None:
@@ -83,6 +98,12 @@ class _Status:
                 f"{progress.total:,} runs"
                 + f", {progress.stored_before:,} of them stored" * bool(progress.stored_before)
             )
+            if outdated := len(self._results.of_other_code):
+                self._say(
+                    f"{outdated:,} stored results were made by other code, and are run again (--stored shows them)"
+                )
+            if damaged := len(self._results.damaged):
+                self._say(f"{damaged:,} stored results are damaged, and are run again")
             if sys.stderr.isatty():
                 self._bar = import_module("tqdm").tqdm(total=progress.total, bar_format="{bar:30} {desc}", leave=False)
         for trial, cause in self._results.failures.items() if progress.failed > self._failed else ():

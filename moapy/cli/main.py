@@ -9,9 +9,11 @@ from importlib import import_module
 
 from moapy.core.collector import collect_seldom
 from moapy.core.errors import USER_ERRORS, explain
+from moapy.core.termination import Terminated, cleaning_up_on_termination
 from moapy.core.version import __version__
 from moapy.options.errors import TaskError
 from moapy.options.kinds import path_of
+from moapy.options.pasted import MAX_TASK_LENGTH
 
 _INTERRUPTED = 130
 _MOST_COUNTED = 1000
@@ -60,7 +62,7 @@ def _parser() -> argparse.ArgumentParser:
         if name in ("run", "verify"):
             command.add_argument("--threads", type=int, metavar="N", help="default: one for each core")
         if name in ("run", "verify", "experiment"):
-            command.add_argument("--moa-jar", metavar="FILE", help="default: $MOA_JAR, or capymoa's")
+            command.add_argument("--moa-jar", metavar="FILE", help="default: $MOA_JAR, or that of capymoa 0.12.0")
         if name in ("experiment", "study"):
             _add_experiment_options(command, name)
     return parser
@@ -78,6 +80,9 @@ def _add_experiment_options(command: argparse.ArgumentParser, name: str) -> None
     command.add_argument(
         "--store", type=path_of, metavar="FILE", help="where results are kept; default: with the app's"
     )
+    stored = command.add_mutually_exclusive_group()
+    stored.add_argument("--force", action="store_true", help="run everything again, whatever is stored")
+    stored.add_argument("--stored", action="store_true", help="run nothing; report what is stored, even by older code")
     where = command.add_mutually_exclusive_group()
     where.add_argument("--jobs", type=_count, metavar="N", help="runs at once; default: one for each core")
     where.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
@@ -106,10 +111,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error(f"{options.command} has no option {unknown[0]}")
     if wanted in _NEEDED and not words:
         parser.error(f"{options.command} needs {_NEEDED[wanted]}")
+    with cleaning_up_on_termination():
+        return _carry_out(module, words, options)
+
+
+def _carry_out(module: str, words: list[str], options: argparse.Namespace) -> int:
     try:
         if options.plugin:
             import_module("moapy.options.plugins").add_plugins(options.plugin)
-        text = sys.stdin.read() if words == ["-"] else " ".join(words)
+        text = sys.stdin.read(MAX_TASK_LENGTH + 1) if words == ["-"] else " ".join(words)
         status: int = getattr(import_module(f"moapy.cli.{module}"), f"{options.command}_command")(text, options)
         sys.stdout.flush()
     except BrokenPipeError:
@@ -119,8 +129,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         pointer = error.pointer() if isinstance(error, TaskError) else ""
         print(*filter(None, [pointer, f"moapy: {explain(error)}"]), sep="\n", file=sys.stderr)
         return 1
-    except KeyboardInterrupt:
-        print("moapy: interrupted", file=sys.stderr)
+    except KeyboardInterrupt as interruption:
+        print(f"moapy: {'terminated' if isinstance(interruption, Terminated) else 'interrupted'}", file=sys.stderr)
         return _INTERRUPTED
     except Exception as error:
         if not (failure := import_module("moapy.options.plugins").failure_in_a_plugin(error)):

@@ -8,10 +8,13 @@ from moapy.bridge.jar import Moa
 from moapy.bridge.verify import verify
 from moapy.cli.status import Status
 from moapy.core.errors import MoapyError
+from moapy.core.files import STANDARD_OUTPUT, descriptor_named
+from moapy.core.memory import promising_no_more_than_there_is
 from moapy.evaluation.curve import Curve
 from moapy.formats.text import encode
+from moapy.options.kinds import path_of
 from moapy.tasks.running import Interrupted, run
-from moapy.tasks.task import Result, Task, parse_task, printed
+from moapy.tasks.task import Result, Task, Unsaved, parse_task, printed
 
 
 def run_command(text: str, options: Namespace) -> int:
@@ -22,12 +25,18 @@ def run_command(text: str, options: Namespace) -> int:
         return 0
     task = parse_task(text)
     try:
-        with closing(Status(task)) as status:
+        with promising_no_more_than_there_is(), closing(Status(task)) as status:
             result = run(task, threads=options.threads, monitor=status)
     except Interrupted as interruption:
         _show(task, interruption.result, options)
+        if task.result_file:
+            print(f"moapy: {task.result_file} was not written, since the run is not complete", file=sys.stderr)
         raise
-    _show(task, result, options)
+    except Unsaved as failure:
+        _show(task, failure.result, options)
+        raise
+    if not any(descriptor_named(path_of(file)) == STANDARD_OUTPUT for file in task.whole_outputs()):
+        _show(task, result, options)
     return 0
 
 
@@ -40,7 +49,7 @@ def _show(task: Task, result: Result, options: Namespace) -> None:
 
 
 def verify_command(text: str, options: Namespace) -> int:
-    task, moa = parse_task(text), Moa.find(options.moa_jar)
+    task, moa = parse_task(text), Moa.find(options.moa_jar).as_pasted_in(text)
     with closing(Status(task)) as status:
         found = verify(task, moa, threads=options.threads, monitor=status)
     print(f"{found.comparison.verdict}: {found.comparison.detail}")

@@ -119,7 +119,7 @@ class Component:
         for option in self.changed_options():
             words.append(f"-{option.letter}")
             if not isinstance(option, Flag):
-                words.append(_as_one_word(option.format(self.values[option.keyword])))
+                words.append(as_one_word(option.format(self.values[option.keyword])))
         return " ".join(words)
 
     @classmethod
@@ -160,7 +160,7 @@ class Component:
         return hash(str(self))
 
 
-def _as_one_word(text: str) -> str:
+def as_one_word(text: str) -> str:
     if re.fullmatch(r"[^\s()'\"<>|&;#\\‐‑–—−-][^\s()]*|-[\d.][^\s()]*", text):
         return text
     depths = list(accumulate(((c == "(") - (c == ")") for c in text), initial=0))

@@ -14,6 +14,7 @@ _LAUNCHERS = (
     re.compile(rf"(?<=\s)-jar\s+{_WORD}"),
     re.compile(r"\bmoapy(?:\.exe)?\s+(?:run|check|verify|gui)\b(?:\s+--[\w-]+[= ]\S+)*"),
 )
+_JAVA_MEMORY = re.compile(r"""(?<![^\s"'])-X(?:mx|ms|ss)\d+[kmgtKMGT]?(?![^\s"'])""")
 _COMMAND_END = re.compile(r"(?<=\s)(?:[12&]?>|[<|&#])|(?<=[\"'\d)])[>|]|;(?=\s|$)")
 
 
@@ -46,6 +47,13 @@ class Traced:
             origins = self.origins[start:end] or self.origins[-1:] or [0]
             error.text, error.span = self.original, (origins[0], origins[-1] + 1)
         return error
+
+
+def java_memory_options(pasted: str) -> list[str]:
+    """Return the options, such as -Xmx4g, of the Java command that the task stands in."""
+    task = task_text(pasted)
+    command = _undo_typography(Traced(pasted, pasted, range(len(pasted)))[: next(iter(task.origins), 0)])
+    return _JAVA_MEMORY.findall(command.text)
 
 
 def task_text(pasted: str) -> Traced:

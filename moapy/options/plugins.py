@@ -11,10 +11,11 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
 from moapy.core.errors import DataError, MoapyError
-from moapy.options.component import Component
 
 _VARIABLE, _GROUP = "MOAPY_PLUGINS", "moapy.plugins"
 _PREFIX = "moapy_plugin_"
+LOADED_WITH: dict[str, list[str]] = {}
+"""For each plugin's module, the modules beside it that loading it has imported, by whatever means."""
 
 
 def add_plugins(paths: Iterable[Path]) -> None:
@@ -51,12 +52,19 @@ def load_plugin(path: Path) -> None:
     sys.modules[name] = module = module_from_spec(spec)
     if (folder := str(path.absolute().parent)) not in sys.path:
         sys.path.append(folder)  # for the modules beside it, and last so that none of those hides another
+    known = set(sys.modules)
     try:
         exec(compile(source, path.absolute(), "exec"), vars(module))
     except Exception as error:
         failure = failure_in_a_plugin(error) or DataError(path, getattr(error, "lineno", None), _cause(error))
         del sys.modules[name]
         raise failure from error
+    LOADED_WITH[name] = [new for new in sorted(sys.modules.keys() - known) if _lies_in(path.absolute().parent, new)]
+
+
+def _lies_in(folder: Path, module: str) -> bool:
+    top = folder / module.partition(".")[0]
+    return top.is_dir() or top.with_suffix(".py").is_file()
 
 
 def failure_in_a_plugin(error: Exception) -> DataError | None:
@@ -73,16 +81,6 @@ def _cause(error: Exception) -> str:
     return str(error) if isinstance(error, MoapyError) else f"{type(error).__name__}: {getattr(error, 'msg', error)}"
 
 
-def source_files(component: Component) -> list[Path]:
-    """Return the files that declare those of its parts that are not moapy's own."""
-    modules = dict.fromkeys(type(part).__module__ for part in component.walk())
-    files = (getattr(sys.modules[name], "__file__", None) for name in modules if not name.startswith("moapy."))
-    return [Path(file) for file in files if file]
-
-
-def plugin_files(component: Component) -> list[Path]:
-    """Return those of its source files that are not installed."""
-    named = {
-        getattr(module, "__file__", None) for name, module in list(sys.modules.items()) if name.startswith(_PREFIX)
-    }
-    return [path for path in source_files(component) if str(path) in named]
+def is_plugin_file(module: str) -> bool:
+    """Say whether the module was loaded from a file that the user named, and so cannot be imported."""
+    return module.startswith(_PREFIX)

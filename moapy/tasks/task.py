@@ -1,10 +1,9 @@
 """What every task is."""
 
 from contextlib import closing
-from itertools import combinations, product
 from pathlib import Path
 
-from moapy.core.errors import MoapyError
+from moapy.core.errors import MoapyError, explain
 from moapy.core.files import whole_file
 from moapy.core.workers import Workers, limited_to
 from moapy.evaluation.curve import Curve
@@ -13,10 +12,20 @@ from moapy.formats.text import encode
 from moapy.options.component import Component
 from moapy.options.kinds import File, Flag, Int, path_of
 from moapy.options.parser import parse
-from moapy.options.plugins import source_files
+from moapy.options.plugin_code import declaring_modules, plugin_code
+from moapy.tasks.file_checks import NamedFile, check_outputs
 from moapy.tasks.monitor import Monitor
+from moapy.tasks.room import require_room
 
 Result = Curve | str
+
+
+class Unsaved(MoapyError):
+    """The run has ended, but its result file could not be written. `result` is what it would have held."""
+
+    def __init__(self, cause: str, result: Result = "") -> None:
+        super().__init__(cause)
+        self.result = result
 
 
 class Task(Component, role="task", package="moa.tasks"):
@@ -39,11 +48,17 @@ class Task(Component, role="task", package="moa.tasks"):
     def run(self, monitor: Monitor | None = None, threads: int | None = None) -> Result:
         """Run on so many threads, by default one for each core. Their number never changes the result."""
         self.check_files()
+        require_room(self)
         monitor = monitor or Monitor()
         with closing(Workers(threads)) as workers, limited_to(workers.threads):
             result = self.ready(monitor, threads).perform(monitor, workers)
-        if self.result_file:
-            self.save(result, path_of(self.result_file))
+        if self.result_file and not monitor.should_stop():  # a part must not take the place of a whole result
+            try:
+                self.save(result, path_of(self.result_file))
+            except BrokenPipeError:
+                raise
+            except OSError as error:
+                raise Unsaved(explain(error), result) from error
         return result
 
     def ready(self, monitor: Monitor, threads: int | None) -> "Task":
@@ -63,27 +78,17 @@ class Task(Component, role="task", package="moa.tasks"):
             if isinstance(option, File) and component.values[option.keyword]
         ]
 
+    def whole_outputs(self) -> list[str]:
+        """Return the files that it writes whole or not at all."""
+        return [self.result_file] if self.result_file else []
+
     def check_files(self) -> None:
-        """Refuse at the start what would fail at the end, or overwrite the task's own data."""
+        """Refuse at the start what would fail at the end, or overwrite the task's own data or code."""
         files = self.files()
-        for option, path in files:
-            if option.output and not path.parent.is_dir():
-                raise MoapyError(f"cannot write {path}: the folder {path.parent} does not exist")
-            if option.output and path.is_dir():
-                raise MoapyError(f"cannot write {path}: it is a folder")
-        for (option, path), source in product(files, source_files(self)):
-            if option.output and _same_file(path, source):
-                raise MoapyError(f"{path} is both a plugin and an output of the task (-{option.letter})")
-        for (first, path), (second, other) in combinations(files, 2):
-            if (first.output or second.output) and _same_file(path, other):
-                uses = "two outputs" if first.output and second.output else "both an input and an output"
-                raise MoapyError(f"{path} is {uses} of the task (-{first.letter} and -{second.letter})")
-
-
-def _same_file(path: Path, other: Path) -> bool:
-    if path.exists() and other.exists():
-        return path.is_file() and path.samefile(other)
-    return path.resolve() == other.resolve()
+        if outputs := [NamedFile(path, f"-{option.letter}") for option, path in files if option.output]:
+            inputs = [NamedFile(path, f"-{option.letter}") for option, path in files if not option.output]
+            code = plugin_code(declaring_modules(self)).modules.values()
+            check_outputs(outputs, [*inputs, *(NamedFile(path, role="a plugin") for path in code)])
 
 
 def printed(result: Result) -> bytes:

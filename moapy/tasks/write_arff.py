@@ -28,6 +28,9 @@ class WriteStreamToARFFFile(Task, name="WriteStreamToARFFFile"):
     max_instances = Int("maxInstances", "m", 10000000, "Stop after this many rows.", 0)
     no_header = Flag("suppressHeader", "h", "Write the rows alone.")
 
+    def whole_outputs(self) -> list[str]:
+        return [self.file] * bool(self.file) + super().whole_outputs()
+
     def perform(self, monitor: Monitor, workers: Workers) -> str:
         if not self.file:
             raise TaskError("WriteStreamToARFFFile needs a file to write: -f FILE")

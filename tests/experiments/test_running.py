@@ -165,7 +165,7 @@ def test_a_cluster_is_sent_its_files_and_gives_the_same_table_though_it_loses_a_
         Path("own.toml").write_text('task = "EvaluatePrequential -i 50"\nlearners = ["Last", "NoChange"]')
         subprocess.check_call([*MOAPY, "experiment", "own.toml", "--plugin=last.py", f"--scheduler={address}"])
         assert len({row[ACCURACY] for row in tidy("own-report")}) == 1
-    assert rows.read_bytes() in [copy.read_bytes() for copy in elsewhere.rglob("moapy-*")]
+    assert rows.read_bytes() in [copy.read_bytes() for copy in elsewhere.rglob("*.arff")]
 
 
 @pytest.mark.skipif(not os.environ.get("MOA_JAR"), reason="needs MOA_JAR")

@@ -1,4 +1,5 @@
 import os
+import sqlite3
 import subprocess
 import sys
 from contextlib import closing
@@ -8,7 +9,7 @@ import psutil
 import pytest
 
 import moapy
-from moapy.experiments.store import State, Store
+from moapy.experiments.store import DAMAGED, State, Store
 from moapy_gui.run_list import FIRST_ACTION, SECOND_ACTION
 from tests.helpers import ACCURACY
 
@@ -124,3 +125,23 @@ def test_a_run_on_moa_is_live_in_the_same_plot(user):
     user.wait_for_the_end()
     assert (theirs.name, endless.record.state) == ("HoeffdingTree on MOA", State.CANCELLED)
     assert user.drawn(theirs)[1][-1] == pytest.approx(user.drawn(ours)[1][-1])
+
+
+def test_a_run_whose_stored_curve_is_damaged_is_shown_as_failed(open_app):
+    user = open_app()
+    user.run(SMALL)
+    user.wait_for_the_end()
+    user.window.close()
+    with closing(sqlite3.connect(user.window.store.path)) as database, database:
+        database.execute("UPDATE chunks SET cells = zeroblob(length(cells))")
+    again = open_app()
+    again.wait(lambda: again.runs[0].record.state == State.FAILED)
+    assert (again.runs[0].record.message, len(again.drawn(again.runs[0])[0])) == (DAMAGED, 0)
+
+
+@pytest.mark.skipif(not os.environ.get("MOA_JAR"), reason="set MOA_JAR to test against a real MOA")
+def test_a_pasted_memory_limit_reaches_moa(user):
+    user.choose(user.editor.engine, "MOA")
+    run = user.run('java -Xmx32m -cp moa.jar moa.DoTask "EvaluatePrequential -s (RandomRBFGenerator -n 2000000)"')
+    user.wait_for_the_end()
+    assert "OutOfMemoryError" in run.record.message

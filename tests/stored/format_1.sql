@@ -3,12 +3,17 @@ CREATE TABLE chunks (
         id INTEGER PRIMARY KEY AUTOINCREMENT, run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
         series TEXT NOT NULL, names TEXT NOT NULL, cells BLOB NOT NULL
     );
-INSERT INTO "chunks" VALUES(1,1,'curve','["learning evaluation instances", "classifications correct (percent)"]',X'000000000000244000000000004049400000000000003440000000000000F87F');
+INSERT INTO "chunks" VALUES(1,1,'curve','["learning evaluation instances", "evaluation time (cpu seconds)", "model cost (RAM-Hours)", "classified instances", "classifications correct (percent)", "Kappa Statistic (percent)", "Kappa Temporal Statistic (percent)", "Kappa M Statistic (percent)", "model training instances", "model serialized size (bytes)"]',X'0000000000005940000000B43452173F7EB1E45E4C77163D000000000000594000000000004053403E679622BC9244405D74D14517DD4740D808CB3D8DB0344000000000000059400000000000188B400000000000006940000000B43452273F7EB1E45E4C77263D00000000000069400000000000C053400200000000004940A9CEAF3DE4B248401F1E1E1E1E1E434000000000000069400000000000188B40');
+INSERT INTO "chunks" VALUES(2,2,'curve','["learning evaluation instances", "evaluation time (cpu seconds)", "model cost (RAM-Hours)", "classified instances", "classifications correct (percent)", "Kappa Statistic (percent)", "Kappa Temporal Statistic (percent)", "Kappa M Statistic (percent)", "model training instances", "model serialized size (bytes)"]',X'0000000000005940000000526D51F53E09F8E6D55641983C00000000000059400100000000004C4037AAB20956641BC0000000000000000003CB3D8DB0DC49C0000000000000594000000000000030400000000000006940000000526D51053F09F8E6D55641A83C00000000000069400000000000404D40C27A460750701F400000000000000000150F0F0F0F0F36C000000000000069400000000000003040');
+INSERT INTO "chunks" VALUES(3,3,'curve','["learning evaluation instances", "evaluation time (cpu seconds)", "model cost (RAM-Hours)", "classified instances", "classifications correct (percent)", "Kappa Statistic (percent)", "Kappa Temporal Statistic (percent)", "Kappa M Statistic (percent)", "model training instances", "model serialized size (bytes)"]',X'0000000000000040000030C8603C743F6A039DDA9644213D0000000000000040000000000000494000000000000000000000000000000000000000000000F0FF000000000000004000000000000038400000000000001040000030C8603C843F6A039DDA9644313D00000000000010400000000000C0524000000000000000000000000000000000000000000000F0FF00000000000010400000000000003840');
+INSERT INTO "chunks" VALUES(4,3,'window','["learning evaluation instances", "evaluation time (cpu seconds)", "model cost (RAM-Hours)", "classified instances", "classifications correct (percent)", "Kappa Statistic (percent)", "Kappa Temporal Statistic (percent)", "Kappa M Statistic (percent)", "model training instances", "model serialized size (bytes)"]',X'000000000000F03F000030C8603C643F6A039DDA9644113D000000000000F03F000000000000000000000000000000000000000000000000000000000000F0FF000000000000F03F00000000000038400000000000000040000030C8603C743F6A039DDA9644213D0000000000000040000000000000494000000000000000000000000000000000000000000000F0FF0000000000000040000000000000384000000000000008400000482C915A7E3F1F85EB47E2E6293D0000000000000840AAAAAAAAAAAA504000000000000000000000000000000000000000000000F0FF000000000000084000000000000038400000000000001040000030C8603C843F6A039DDA9644313D00000000000010400000000000C0524000000000000000000000000000000000000000000000F0FF00000000000010400000000000003840');
+INSERT INTO "chunks" VALUES(5,3,'overall','["learning evaluation instances", "evaluation time (cpu seconds)", "model cost (RAM-Hours)", "classified instances", "classifications correct (percent)", "Kappa Statistic (percent)", "Kappa Temporal Statistic (percent)", "Kappa M Statistic (percent)", "model training instances", "model serialized size (bytes)"]',X'000000000000F03F000030C8603C643F6A039DDA9644113D000000000000F03F000000000000000000000000000000000000000000000000000000000000F0FF000000000000F03F00000000000038400000000000000040000030C8603C743F6A039DDA9644213D0000000000000040000000000000494000000000000000000000000000000000000000000000F0FF0000000000000040000000000000384000000000000008400000482C915A7E3F1F85EB47E2E6293D0000000000000840AAAAAAAAAAAA504000000000000000000000000000000000000000000000F0FF000000000000084000000000000038400000000000001040000030C8603C843F6A039DDA9644313D00000000000010400000000000C0524000000000000000000000000000000000000000000000F0FF00000000000010400000000000003840');
 CREATE TABLE reports (
         run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE, kind TEXT NOT NULL, content TEXT NOT NULL,
         PRIMARY KEY (run, kind)
     );
-INSERT INTO "reports" VALUES(1,'model','["a leaf"]');
+INSERT INTO "reports" VALUES(3,'model','["groupB (groupB 4)"]');
+INSERT INTO "reports" VALUES(3,'confusion','{"labels": ["groupA", "groupB"], "weights": [[0.0, 0.0], [1.0, 3.0]]}');
 CREATE TABLE runs (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         collection TEXT NOT NULL, task TEXT NOT NULL, engine TEXT NOT NULL, family TEXT NOT NULL,
@@ -18,11 +23,15 @@ CREATE TABLE runs (
         done INTEGER NOT NULL DEFAULT 0, expected INTEGER NOT NULL DEFAULT 0, speed REAL NOT NULL DEFAULT 0,
         latest TEXT NOT NULL DEFAULT '{}', revision INTEGER NOT NULL DEFAULT 0
     );
-INSERT INTO "runs" VALUES(1,'app','EvaluatePrequential -i 20 -f 10','moapy','Classification','0.1.0',0.0,'00000000000000000000000000000000','mine',0,'finished','run','',20,0,0.0,'{}',2);
+INSERT INTO "runs" VALUES(1,'result c5684f2c77a7c44756fe5ca528213673a3ac2b225295f067a62f540dcabf7788','EvaluateInterleavedTestThenTrain -s generators.SEAGenerator -f 100 -i 200','moapy','Classification','0.1.0',1.79908228847677946092e+09,'','',0,'finished','run','',0,0,0.0,'{}',1);
+INSERT INTO "runs" VALUES(2,'result e7189e3f314c7d04211e5a4c62e6b878935b7da26fb2c59df469d1c01d250feb','EvaluateInterleavedTestThenTrain -l functions.NoChange -s generators.SEAGenerator -f 100 -i 200','moapy','Classification','0.1.0',1.79908228849106287955e+09,'','',0,'finished','run','',0,0,0.0,'{}',1);
+INSERT INTO "runs" VALUES(3,'app','EvaluatePrequential -l functions.MajorityClass -s generators.SEAGenerator -i 4 -f 2','moapy','Classification','0.1.0',1.79908228985753178598e+09,'00000000000000000000000000000000','mine é',1,'finished','run','',4,4,0.0,'{"learning evaluation instances": 4.0, "evaluation time (cpu seconds)": 0.009880786999929114, "model cost (RAM-Hours)": 6.134799992000755e-14, "classified instances": 4.0, "classifications correct (percent)": 75.0, "Kappa Statistic (percent)": 0.0, "Kappa Temporal Statistic (percent)": 0.0, "model training instances": 4.0, "model serialized size (bytes)": 24.0}',5);
+INSERT INTO "runs" VALUES(4,'app','EvaluatePrequential -s (ArffFileStream -f absent.arff)','moapy','Classification','0.1.0',1.79908229183629727364e+09,'00000000000000000000000000000000','',0,'failed','run','absent.arff: No such file or directory',0,0,0.0,'{}',0);
 CREATE INDEX runs_by_collection ON runs (collection);
 CREATE INDEX chunks_by_run ON chunks (run, series);
 DELETE FROM "sqlite_sequence";
-INSERT INTO "sqlite_sequence" VALUES('runs',1);
-INSERT INTO "sqlite_sequence" VALUES('chunks',1);
+INSERT INTO "sqlite_sequence" VALUES('runs',4);
+INSERT INTO "sqlite_sequence" VALUES('chunks',5);
 COMMIT;
 PRAGMA user_version = 1;
+PRAGMA journal_mode = WAL;

@@ -5,25 +5,30 @@ import os
 import pickle
 import queue
 import time
+import warnings
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from distributed import Client, KilledWorker, get_worker
+from distributed import Client, KilledWorker
+from distributed.versions import VersionMismatchWarning
 
 from moapy.core.errors import MoapyError
 from moapy.core.version import __version__
+from moapy.experiments.execution import on_worker
 from moapy.experiments.execution.executor import Executor
 from moapy.experiments.execution.job import Job, Outcome
+from moapy.experiments.execution.shipment import packed
 from moapy.experiments.execution.trial import Fingerprints
 from moapy.experiments.memory import KILLED
-from moapy.options.plugins import load_plugin, plugin_files
 
 _CONNECT_SECONDS = 10
 _LOOK_SECONDS = 1.0
 _PIECE_BYTES = 8 << 20
 _MOST_TRIES = 5
+_INSTALL = f"install this machine's moapy {__version__} there, and restart it"
+_CERTIFICATES = "DASK_DISTRIBUTED__COMM__TLS__CA_FILE, ..._TLS__CLIENT__CERT and ..._TLS__CLIENT__KEY"
 
 
 class Cluster(Executor):
@@ -31,11 +36,11 @@ class Cluster(Executor):
 
     def __init__(self, address: str) -> None:
         self._address, self._fingerprints = address, Fingerprints()
+        self._name = os.urandom(8).hex()
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its failures are raised as well
-        try:
-            self._client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise MoapyError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        warnings.filterwarnings("ignore", category=VersionMismatchWarning)  # a table, also of what does not matter
+        self._client = _connect(address)
+        self._checked: set[str] = set()
         self._places: list[tuple[str, int]] = []
         self._looked = -_LOOK_SECONDS
         self._sent: set[tuple[str, str]] = set()
@@ -46,18 +51,20 @@ class Cluster(Executor):
         if time.monotonic() - self._looked >= _LOOK_SECONDS:
             with self._connected():
                 threads = self._client.nthreads()
+            self._require_same_versions(threads.keys() - self._checked)
             self._places = [(worker, thread) for worker, count in threads.items() for thread in range(count)]
             self._looked = time.monotonic()
         return self._places
 
     def start(self, place: Any, job: Job, tries: int = 1) -> None:
-        names = {path: f"{self._fingerprints.digest(path)}{path.suffix}" for path in job.files()}
+        shipment, files = packed(job, self._fingerprints)
         for worker in {worker for worker, _ in self.places()} if tries > 1 else {place[0]}:
-            for path, name in names.items():
+            for name, path in files.items():
                 self._send(path, name, worker)
         with self._connected():
+            arguments = f"{self._name} {place}", pickle.dumps(shipment)
             future = self._client.submit(
-                _Shipment(job, names), workers=[place[0]], allow_other_workers=True, pure=False
+                on_worker.carry_out, *arguments, workers=[place[0]], allow_other_workers=True, pure=False
             )
         self._running[place] = future, job, tries
         future.add_done_callback(lambda _: self._done.put(place))
@@ -69,7 +76,7 @@ class Cluster(Executor):
             return []
         future, job, tries = self._running.pop(place)
         try:
-            outcome = future.result()
+            outcome = (answer := future.result()) and pickle.loads(answer)
         except KilledWorker:
             outcome = KILLED
         except Exception as error:  # also whatever a worker without moapy raises
@@ -84,21 +91,57 @@ class Cluster(Executor):
         return [(place, "its files could not be sent to the cluster" if outcome is None else outcome)]
 
     def close(self) -> None:
+        """The scheduler cancels the jobs of a client that leaves."""
         with suppress(OSError, TimeoutError):
             self._client.close(timeout=_CONNECT_SECONDS)
 
-    def _send(self, path: Path, name: str, worker: str) -> None:
-        def on_worker(function: Any, *arguments: object) -> Any:
-            return self._client.run(function, *arguments, workers=[worker])[worker]
+    def _require_same_versions(self, workers: set[str]) -> None:
+        """Results of other code would be stored as this code's."""
+        if not workers:
+            return
+        with self._connected():
+            versions = self._client.get_versions()
+        machines = {"the scheduler": versions["scheduler"]} | {
+            f"the worker {w}": v for w, v in versions["workers"].items()
+        }
+        for machine, theirs in machines.items():
+            if (found := _dask_and_python(theirs)) != (own := _dask_and_python(versions["client"])):
+                raise MoapyError(f"{machine} has {found}, and this machine has {own}: Dask needs the same everywhere")
 
+        def installed() -> tuple[str, str] | None:
+            """It is sent as code, so that it runs where moapy is missing. A job would end such a worker."""
+            try:
+                from moapy.experiments.execution.on_worker import installed_moapy
+            except ImportError:
+                return None
+            return installed_moapy()
+
+        with self._connected():
+            if not self._checked and self._client.run_on_scheduler(installed) is None:
+                raise MoapyError(f"the scheduler has no moapy, or an older one: {_INSTALL}")
+            answers = self._client.run(installed, workers=list(workers), on_error="return")
+        for worker, answer in answers.items():
+            if answer is None:
+                raise MoapyError(f"the worker {worker} has no moapy, or an older one: {_INSTALL}")
+            if isinstance(answer, Exception):  # it has just left; each job checks its code as well
+                continue
+            if answer[1] != self._fingerprints.moapy:
+                found = f"another revision of moapy {__version__}" if answer[0] == __version__ else f"moapy {answer[0]}"
+                raise MoapyError(f"the worker {worker} has {found}: {_INSTALL}")
+            self._checked.add(worker)
+
+    def _call(self, worker: str, function: Any, *arguments: object) -> Any:
+        return self._client.run(function, *arguments, workers=[worker])[worker]
+
+    def _send(self, path: Path, name: str, worker: str) -> None:
         if (worker, name) not in self._sent:
-            # A worker that is gone is noticed when its job lands elsewhere, and one without moapy when its job fails.
+            # A worker that is gone is noticed when its job lands elsewhere.
             with path.open("rb") as file, suppress(Exception):
-                if not on_worker(_has, name):
+                if not self._call(worker, on_worker.has, name):
                     draft = os.urandom(8).hex()
                     while piece := file.read(_PIECE_BYTES):
-                        on_worker(_append, draft, piece)
-                    on_worker(_complete, draft, name)
+                        self._call(worker, on_worker.append, draft, piece)
+                    self._call(worker, on_worker.complete, draft, name)
             self._sent.add((worker, name))
 
     @contextmanager
@@ -109,47 +152,16 @@ class Cluster(Executor):
             raise MoapyError(f"lost the Dask scheduler at {self._address}; the results so far are kept") from None
 
 
-class _Shipment:
-    """Its job stays pickled until the worker has loaded any plugins."""
-
-    __name__ = "moapy"
-
-    def __init__(self, job: Job, names: dict[Path, str]) -> None:
-        self._job, self._names, self._version = (
-            pickle.dumps(job),
-            {str(p): name for p, name in names.items()},
-            __version__,
-        )
-        self._plugins = list(map(str, plugin_files(job.trials[0].task)))
-
-    def __call__(self) -> Outcome | None:
-        if self._version != __version__:
-            return f"a worker has moapy {__version__}, and this is {self._version}"
-        places = {path: _copy(name, get_worker()) for path, name in self._names.items()}
-        if not all(map(Path.exists, places.values())):
-            return None
-        for plugin in self._plugins:
-            load_plugin(places[plugin])
-        outcome = pickle.loads(self._job).moved({Path(path): copy for path, copy in places.items()}).outcome()
-        for path, copy in places.items():
-            outcome = outcome.replace(str(copy), str(path)) if isinstance(outcome, str) else outcome
-        return outcome
+def _connect(address: str) -> Any:
+    try:
+        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except Exception as error:  # Dask raises many kinds, for an address, a certificate, or a peer of another version
+        if isinstance(error, TypeError) and "ssl_context" in str(error):
+            raise MoapyError(f"{address} needs certificates: set {_CERTIFICATES} to their files") from None
+        cause = " ".join(f"{error}{f' ({error.__cause__})' if error.__cause__ else ''}".split())
+        raise MoapyError(f"cannot reach a Dask scheduler at {address}: {cause or type(error).__name__}") from None
 
 
-def _copy(name: str, worker: Any) -> Path:
-    """Dask removes this folder with the worker."""
-    return Path(worker.local_directory, f"moapy-{name}")
-
-
-def _has(name: str, dask_worker: Any) -> bool:
-    return _copy(name, dask_worker).exists()
-
-
-def _append(draft: str, piece: bytes, dask_worker: Any) -> None:
-    with _copy(draft, dask_worker).open("ab") as file:
-        file.write(piece)
-
-
-def _complete(draft: str, name: str, dask_worker: Any) -> None:
-    _append(draft, b"", dask_worker)
-    _copy(draft, dask_worker).replace(_copy(name, dask_worker))
+def _dask_and_python(versions: dict[str, Any]) -> str:
+    packages = versions["packages"]
+    return f"Dask {packages['distributed']} on Python {'.'.join(packages['python'].split('.')[:2])}"

@@ -11,7 +11,7 @@ from moapy.experiments.execution.executor import Executor
 from moapy.experiments.execution.job import Job, Outcome
 from moapy.experiments.execution.results import Results
 from moapy.experiments.execution.sharing import pass_of
-from moapy.experiments.execution.trial import Fingerprints, Trial
+from moapy.experiments.execution.trial import Fingerprints, Key, Trial
 from moapy.experiments.execution.warm_up import warm_up_of
 from moapy.experiments.store import MOAPY
 from moapy.experiments.styles import duration_text
@@ -41,7 +41,7 @@ class Conductor:
     def __init__(self, trials: Iterable[Trial], results: Results, jar: Path | None) -> None:
         self._results, self._jar = results, jar
         self._fingerprints = Fingerprints()
-        self._missing: dict[Trial, str] = {}
+        self._missing: dict[Trial, Key] = {}
         trials = dict.fromkeys(trials)
         for trial in trials:
             try:
@@ -81,7 +81,8 @@ class Conductor:
         sizes, threads = Counter(warm_ups.values()), executor.threads_for(len(passes))
         lanes: dict[object, deque[Job]] = {}
         for first, trials in passes.items():
-            job = Job(tuple(trials), sizes[warm_ups[first]] > 1, None if first.engine == MOAPY else self._jar, threads)
+            jar = "" if first.engine == MOAPY else str(self._jar)
+            job = Job(tuple(trials), self._fingerprints.moapy, sizes[warm_ups[first]] > 1, jar, threads)
             lanes.setdefault(warm_ups[first], deque()).append(job)
         return list(lanes.values())
 
@@ -100,7 +101,7 @@ class Conductor:
 
     def _take(self, job: Job, outcome: Outcome) -> None:
         try:
-            for path in job.files():
+            for path in (*job.files(), *self._fingerprints.plugins(job.trials[0].task)[0].modules.values()):
                 self._fingerprints.require_unchanged(path)
         except USER_ERRORS as error:
             outcome = explain(error)

@@ -1,7 +1,6 @@
 """The piece of work that a process is given."""
 
-import os
-from collections.abc import Mapping
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -10,40 +9,43 @@ from moapy.bridge.jar import Moa
 from moapy.bridge.verify import read_moa_curve
 from moapy.core.errors import USER_ERRORS, MoapyError, explain
 from moapy.evaluation.curve import Curve
+from moapy.experiments.execution.code import LoadedCode
 from moapy.experiments.execution.sharing import run_together
 from moapy.experiments.execution.trial import Trial
 from moapy.experiments.store import MOA
 from moapy.experiments.whole_run import run_on_moa_with_overall, run_with_overall
-from moapy.options.kinds import path_of
-from moapy.options.plugins import plugin_files
 
 Outcome = list[Curve] | str
 """A curve for each trial of a job, or why there is none."""
+_loaded_code = LoadedCode()
 
 
 class Job(NamedTuple):
-    """Trials that take one pass over their stream."""
+    """Trials that take one pass over their stream. `code` is the hash of the moapy that they are stored for."""
 
     trials: tuple[Trial, ...]
+    code: str
     shares_warm_up: bool = False
-    jar: Path | None = None
+    jar: str = ""
     threads: int = 1
 
     def files(self) -> list[Path]:
-        task = self.trials[0].task
-        return [*(path for _, path in task.files()), *plugin_files(task), *filter(None, [self.jar])]
+        return [*(path for _, path in self.trials[0].task.files()), *[Path(self.jar)] * bool(self.jar)]
 
-    def moved(self, places: Mapping[Path, Path]) -> "Job":
+    def moved(self, new_name: Callable[[str], str]) -> "Job":
         """Return the job on copies of its files."""
-        tasks = [trial.task.with_files(lambda _, file: os.fspath(places[path_of(file)])) for trial in self.trials]
-        trials = tuple(trial._replace(task=task) for trial, task in zip(self.trials, tasks, strict=True))
-        return self._replace(trials=trials, jar=self.jar and places[self.jar])
+        trials = (trial._replace(task=trial.task.with_files(lambda _, file: new_name(file))) for trial in self.trials)
+        return self._replace(trials=tuple(trials), jar=self.jar and new_name(self.jar))
 
     def outcome(self) -> Outcome:
+        outcome = self._outcome() if _loaded_code.is_only(self.code) else ""
+        return outcome if _loaded_code.is_only(self.code) else "moapy's code changed during the experiment"
+
+    def _outcome(self) -> Outcome:
         tasks = [trial.task for trial in self.trials]
         try:
             if self.trials[0].engine == MOA:
-                moa = Moa.find(str(self.jar))
+                moa = Moa.find(self.jar)
                 curves = [run_on_moa_with_overall(task, lambda each: read_moa_curve(moa.run(each))) for task in tasks]
             else:
                 curves = run_with_overall(

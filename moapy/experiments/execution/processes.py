@@ -2,29 +2,41 @@
 
 import multiprocessing
 import os
+import queue
 import signal
+import tempfile
 import threading
 from collections.abc import Hashable
 from contextlib import suppress
-from multiprocessing.connection import wait
-from typing import Any
+from typing import Any, Protocol
 
 import psutil
 
 from moapy.core.notices import compile_notices
 from moapy.core.workers import usable_cores
 from moapy.experiments.execution.executor import Executor
-from moapy.experiments.execution.job import Job, Outcome
+from moapy.experiments.execution.job import Outcome
 from moapy.experiments.memory import KILLED, fail_before_the_machine_does
 from moapy.options.plugins import load_named_plugins
 
-_COMPILING = None
+_COMPILING, _GONE = None, object()
+_LISTENER_SECONDS = 1.0
+
+
+class Work(Protocol):
+    @property
+    def jar(self) -> str: ...
+
+    def outcome(self) -> Outcome: ...
 
 
 class Processes(Executor):
+    """A thread listens to each process, since Windows can wait for at most 63 pipes at once."""
+
     def __init__(self, count: int | None = None) -> None:
         self._count = count or usable_cores()
-        self._workers: dict[Hashable, tuple[Any, Any]] = {}
+        self._workers: dict[Hashable, tuple[Any, Any, threading.Thread, Any]] = {}
+        self._messages: queue.SimpleQueue[tuple[Hashable, Any]] = queue.SimpleQueue()
 
     def places(self) -> range:
         return range(self._count)
@@ -32,45 +44,59 @@ class Processes(Executor):
     def threads_for(self, jobs: int) -> int:
         return max(1, self._count // max(jobs, 1))
 
-    def start(self, place: Hashable, job: Job) -> None:
+    def start(self, place: Hashable, job: Work) -> None:
         if place not in self._workers:
             context = multiprocessing.get_context("spawn")
             ours, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=[theirs], daemon=True)
+            folder = tempfile.TemporaryDirectory(prefix="moapy-", ignore_cleanup_errors=True)
+            process = context.Process(target=_serve, args=[theirs, folder.name], daemon=True)
             process.start()
             theirs.close()
-            self._workers[place] = process, ours
+            listener = threading.Thread(target=self._listen, args=[place, ours], daemon=True)
+            listener.start()
+            self._workers[place] = process, ours, listener, folder
         with suppress(OSError):  # `finished` reports a process that is gone
             self._workers[place][1].send(job)
 
     def finished(self, seconds: float) -> list[tuple[Hashable, Outcome]]:
-        ready, ended = wait([pipe for _, pipe in self._workers.values()], seconds), []
-        for place, (_, pipe) in list(self._workers.items()):
-            if pipe in ready:
-                try:
-                    message = pipe.recv()
-                except (EOFError, OSError):
-                    message = KILLED
-                    self._end(place)
+        ended = []
+        with suppress(queue.Empty):
+            while True:
+                place, message = self._messages.get(timeout=seconds)
+                seconds = 0
                 if message is _COMPILING:
                     for notify in compile_notices:
                         notify()
                 else:
-                    ended.append((place, message))
-        return ended
+                    if message is _GONE:
+                        self._end([place])
+                    ended.append((place, KILLED if message is _GONE else message))
+        return list(dict(reversed(ended)).items())  # a process may end right after its answer
 
     def close(self) -> None:
-        for place in list(self._workers):
-            self._end(place)
+        self._end(list(self._workers))
 
-    def _end(self, place: Hashable) -> None:
-        process, pipe = self._workers.pop(place)
-        _kill_with_children(process.pid)
-        process.join()
-        pipe.close()
+    def _listen(self, place: Hashable, pipe: Any) -> None:
+        try:
+            with suppress(EOFError, OSError):
+                while True:
+                    self._messages.put((place, pipe.recv()))
+        finally:
+            self._messages.put((place, _GONE))
+
+    def _end(self, places: list[Hashable]) -> None:
+        workers = [self._workers.pop(place) for place in places]
+        for process, *_ in workers:
+            _kill_with_children(process.pid)
+        for process, pipe, listener, folder in workers:
+            process.join()
+            listener.join(_LISTENER_SECONDS)
+            pipe.close()
+            folder.cleanup()
 
 
-def _serve(pipe: Any) -> None:
+def _serve(pipe: Any, folder: str) -> None:
+    tempfile.tempdir = folder  # for MOA's copies of inputs, which a process that is killed cannot remove
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
     compile_notices.append(lambda: pipe.send(_COMPILING))
@@ -78,7 +104,7 @@ def _serve(pipe: Any) -> None:
     with suppress(EOFError, OSError):
         while True:
             job = pipe.recv()
-            if job.jar is None:
+            if not job.jar:
                 fail_before_the_machine_does()
             pipe.send(job.outcome())
 

@@ -2,23 +2,36 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
+from enum import Enum, auto
 
 from moapy.evaluation.curve import Curve
-from moapy.experiments.execution.trial import Trial
-from moapy.experiments.store import State, Store
+from moapy.experiments.execution.trial import Key, Trial
+from moapy.experiments.store import DAMAGED, Damaged, Record, State, Store
 from moapy.experiments.whole_run import whole_run_scores
 from moapy.tasks.monitor import CURVE, OVERALL
+
+
+class Reuse(Enum):
+    """Which stored results stand for a run."""
+
+    SAME_CODE = auto()
+    NONE = auto()
+    ANY_CODE = auto()
 
 
 class Results:
     """Each is a finished run whose collection is its key. Failures are not stored, so they are tried again."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, reuse: Reuse = Reuse.SAME_CODE) -> None:
+        self._store, self._reuse = store, reuse
         self._runs: dict[Trial, int] = {}
         self._last: dict[Trial, dict[str, float]] = {}
         self._whole: dict[Trial, dict[str, float]] = {}
         self.failures: dict[Trial, str] = {}
+        self.of_other_code: set[Trial] = set()
+        """Those whose only stored results were made by other code than this."""
+        self.damaged: set[Trial] = set()
 
     def __contains__(self, trial: Trial) -> bool:
         return trial in self._runs
@@ -26,21 +39,37 @@ class Results:
     def __len__(self) -> int:
         return len(self._runs)
 
-    def find(self, trial: Trial, key: str) -> bool:
-        for record in self._store.records(f"result {key}")[:1]:
-            self._runs[trial] = record.id
+    def find(self, trial: Trial, key: Key) -> bool:
+        """Take the latest result that may stand for the trial, unless it is damaged."""
+        if self._reuse is Reuse.NONE:
+            return False
+        collections = dict.fromkeys(f"result {each}" for each in (key.trial_in_format_1, key.trial))
+        records = [record for collection in collections for record in self._store.records(collection)]
+        own = [record for record in records if record.code == key.code or record.message == DAMAGED]
+        if records and not own:
+            self.of_other_code.add(trial)
+        for record in (own or records * (self._reuse is Reuse.ANY_CODE))[-1:]:
+            if record.collection in collections and self._is_whole(record):
+                self._runs[trial] = record.id
+            else:
+                self.damaged.add(trial)
         return trial in self._runs
 
-    def keep(self, trial: Trial, key: str, curve: Curve) -> None:
+    def keep(self, trial: Trial, key: Key, curve: Curve) -> None:
         store = self._store
         with store.transaction():
-            if not self.find(trial, key):  # another experiment may have been first
-                run = store.add(f"result {key}", str(trial.task), trial.engine, trial.task.family, "")
-                store.extend(run, CURVE, curve.names, curve.values)
-                if curve.overall:
-                    store.extend(run, OVERALL, curve.overall.names, curve.overall.values)
-                store.end(run, State.FINISHED)
-                self._runs[trial] = run
+            run = store.add(f"result {key.trial}", str(trial.task), trial.engine, trial.task.family, "", key.code)
+            store.extend(run, CURVE, curve.names, curve.values)
+            if curve.overall:
+                store.extend(run, OVERALL, curve.overall.names, curve.overall.values)
+            store.end(run, State.FINISHED)
+        self._runs[trial] = run
+
+    def _is_whole(self, record: Record) -> bool:
+        with suppress(Damaged):
+            curve, _ = (self._store.curve(record.id, series) for series in (CURVE, OVERALL))
+            return record.state == State.FINISHED and len(curve) > 0
+        return False
 
     def curve(self, trial: Trial) -> Curve:
         """It is empty if the trial has no result."""

@@ -18,6 +18,8 @@ from moapy.experiments.store import CURVE_FILE, MOA, Record, State, Store
 from moapy.formats.text import decode
 from moapy.options.errors import TaskError
 from moapy.options.kinds import path_of
+from moapy.options.outline import outline
+from moapy.options.pasted import task_text
 from moapy.tasks.evaluation_task import EvaluationTask
 from moapy.tasks.monitor import CURVE, OVERALL, WINDOW
 from moapy.tasks.prequential import TestThenTrain
@@ -77,9 +79,10 @@ def _import_curves(record: Record, keeper: Keeper, store: Store) -> str:
 def _run_on_moa(text: str, keeper: Keeper, jar: str) -> str:
     """MOA prints only at the end, so the live rows come from a dump file."""
     with tempfile.TemporaryDirectory(prefix="moapy-") as folder:
-        text, dump, expected = _with_dump(text, Path(folder, "dump.csv"))
+        moa = Moa.find(jar).as_pasted_in(text)
+        text, dump, expected = _with_dump(task_text(text).text.strip(), Path(folder, "dump.csv"))
         follower = _DumpFollower(dump, keeper, expected)
-        output = Moa.find(jar).run_text(text, follower.watch)
+        output = moa.run_text(text, follower.watch)
         follower.read()
     curves = read_curves(output)
     if curves and len(curves[0]) > follower.rows:
@@ -94,11 +97,12 @@ def _with_dump(text: str, spare: Path) -> tuple[str, Path, int | None]:
     try:
         task = parse_task(text)
     except TaskError:
-        own_options, before = text, ""
-        while own_options != before:
-            own_options, before = re.sub(r"\([^()]*\)", "", own_options), own_options
-        takes_one = re.match(r"\S*Evaluate(Prequential|Interleaved|Periodic)", text) and " -d" not in own_options
-        return f"{text} -d ({spare})" if takes_one else text, spare, None
+        task_outline = outline(text)
+        if not re.search("Evaluate(Prequential|Interleaved|Periodic)", task_outline.name):
+            return text, spare, None
+        if own := [setting.value for setting in task_outline.settings if setting.option in ("d", "dumpFile")]:
+            return text, path_of(own[-1]), None
+        return f"{text} -d ({spare})", spare, None
     if not isinstance(task, EvaluationTask):
         return text, spare, None
     reads_files = any(not option.output for option, _ in task.files())

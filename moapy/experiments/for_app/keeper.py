@@ -12,6 +12,7 @@ from moapy.tasks.monitor import CURVE, Monitor
 
 MODEL, CONFUSION = "model", "confusion"
 SAVE_SECONDS = 0.1
+_SHARE_FOR_SAVING, _LONGEST_UNSAVED_SECONDS = 0.02, 2.0
 _MOST_MODEL_LINES = 5000
 
 
@@ -29,7 +30,7 @@ class Keeper(Monitor):
         self._model: LearnedModel | None = None
         self._matrix: Floats | None = None
         self._done = self._expected = self._done_at_start = 0
-        self._started = self._saved = self._speed = 0.0
+        self._started = self._looked = self._next_save = self._speed = 0.0
 
     def begin(self, model: LearnedModel) -> None:
         self._model = model
@@ -52,8 +53,10 @@ class Keeper(Monitor):
         self._matrix = matrix
 
     def should_stop(self) -> bool:
-        if self.ending is State.FINISHED and time.monotonic() - self._saved >= SAVE_SECONDS and self._wish() == PAUSE:
-            self._pause()
+        if self.ending is State.FINISHED and time.monotonic() - self._looked >= SAVE_SECONDS:
+            if self._wish(save=time.monotonic() >= self._next_save) == PAUSE:
+                self._pause()
+            self._looked = time.monotonic()
         return self.ending is not State.FINISHED
 
     def finish(self, message: str = "") -> None:
@@ -66,9 +69,9 @@ class Keeper(Monitor):
         while self._wish(save=False) == PAUSE:
             time.sleep(SAVE_SECONDS)
         self.on_pause(False)
-        self._started = 0.0
+        self._started = self._next_save = 0.0
 
-    def _wish(self, *, save: bool = True) -> str:
+    def _wish(self, *, save: bool) -> str:
         if save:
             self._save(State.RUNNING if self._started else None)
         record = self._store.record(self._run)
@@ -81,6 +84,7 @@ class Keeper(Monitor):
     def _save(self, state: State | None = None, *, with_model: bool = False) -> None:
         store, run, model = self._store, self._run, self._model
         lines = list(islice(model.lines(), _MOST_MODEL_LINES + 1)) if model and with_model else None
+        began = time.monotonic()
         with store.transaction():
             if store.record(run) is None:
                 return
@@ -100,4 +104,5 @@ class Keeper(Monitor):
                     run, CONFUSION, {"labels": model.header.target.labels, "weights": self._matrix.tolist()}
                 )
         self._unsaved.clear()
-        self._saved = time.monotonic()
+        took = time.monotonic() - began  # long on a slow disk, which must not slow the run
+        self._next_save = began + min(took / _SHARE_FOR_SAVING, _LONGEST_UNSAVED_SECONDS) * bool(self._started)

@@ -19,6 +19,7 @@ import psutil
 
 from moapy.core.collector import collect_seldom
 from moapy.core.errors import USER_ERRORS, explain
+from moapy.core.termination import cleaning_up_on_termination
 from moapy.experiments.for_app.engines import carry_out
 from moapy.experiments.for_app.examples import examples
 from moapy.experiments.for_app.exports import Shown, export
@@ -95,7 +96,8 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # on Windows, whatever touches a pipe that is being read waits too
     threading.Thread(target=_notice_end_of_input, args=[pipe, abandoned], daemon=True).start()
     try:
-        answer = {"result": _JOBS[kind](abandoned, **details)}
+        with cleaning_up_on_termination():
+            answer = {"result": _JOBS[kind](abandoned, **details)}
     except USER_ERRORS as error:
         answer = {"error": explain(error)}
     _say(answer)
