@@ -62,9 +62,8 @@ def test_labels_may_come_in_another_order_or_be_absent(arff):
 @pytest.mark.parametrize(
     ("task", "cause"),
     [
-        ("EvaluateModel -s (RandomTreeGenerator -u 4)", "trained on 10 inputs, and the stream has 9"),
-        ("EvaluateModel -s RandomRBFGenerator", "nominal attribute 'nominal1', the stream has the numeric attribute"),
-        ("EvaluateModel -s (RandomTreeGenerator -c 3)", "no label 'class3' in 'class'"),
+        ("EvaluateModel -s (RandomTreeGenerator -u 4)", "lacks the model's input 'numeric5'"),
+        ("EvaluateModel -s RandomRBFGenerator", "lacks the model's input 'nominal1', and 9 more"),
         ("EvaluateModelRegression -s FriedmanGenerator", "needs a regressor, and .* predicts classes"),
         ("EvaluateModel -o (my model.moa)", "both an input and an output"),
     ],
@@ -72,6 +71,12 @@ def test_labels_may_come_in_another_order_or_be_absent(arff):
 def test_a_stream_or_task_that_does_not_fit_is_refused(saved, task, cause):
     with pytest.raises(moapy.MoapyError, match=cause):
         moapy.run(f"{task} -m file:{saved}")
+
+
+def test_rows_of_a_class_that_the_model_never_saw_are_not_scored(saved, capsys):
+    curve = moapy.run(f"EvaluateModel -s (RandomTreeGenerator -c 3) -i 1000 -m file:{saved}")
+    assert 0 < curve["classified instances"][-1] < 1000
+    assert "'class3' in 'class', so those rows are neither scored nor learned" in capsys.readouterr().err
 
 
 def with_member(content, name, change):

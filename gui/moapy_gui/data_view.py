@@ -12,6 +12,8 @@ from moapy_gui.jobs import Jobs
 from moapy_gui.tables import TextTable
 from moapy_gui.widgets import column, named, plain_label, row
 
+_MOST_REMARKS = 5
+
 
 class DataView(QWidget):
     target_picked = Signal(int)
@@ -74,15 +76,14 @@ class DataView(QWidget):
         rows = f"{summary['rows']:,} rows" if summary["whole"] else f"the first {summary['rows']:,} rows"
         missing = sum(attribute["missing"] for attribute in attributes)
         listed = f" ({len(attributes):,} listed)" * (len(attributes) < count)
-        self._say(
-            f"{PurePath(stream.file).name}: {count:,} attributes{listed}, {rows}, {missing:,} missing cells", summary
-        )
+        facts = f"{PurePath(stream.file).name}: {count:,} attributes{listed}, {rows}, {missing:,} missing cells"
+        left_out = [f"left out {summary['left_out']}"] if summary["left_out"] else []
+        self._say("; ".join([facts, *summary["remarks"][:_MOST_REMARKS], *left_out]), summary)
         self.target.clear()
         for attribute in attributes:
-            self.target.addItem(attribute["name"], -1 if attribute["number"] == count else attribute["number"])
-        self.target.setCurrentIndex(
-            self.target.findData(-1 if stream.class_index == count else stream.class_index or 1)
-        )
+            is_last = attribute is attributes[-1] and not stream.ignore
+            self.target.addItem(attribute["name"], -1 if is_last else attribute["number"])
+        self.target.setCurrentIndex([attribute["number"] for attribute in attributes].index(summary["target"]))
         self._fill_tables(attributes, target := attributes[self.target.currentIndex()])
         self.summarised.emit(target["kind"])
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from moapy.experiments.grid import MOST_RUNS, Grid, OptionPath, option_at, value_at
 from moapy.options.component import Component
 from moapy.options.errors import TaskError
-from moapy.options.kinds import Flag, Float, Int, ListOf, Option, Part
+from moapy.options.kinds import Column, Flag, Float, Int, ListOf, Option, Part
 from moapy.options.parser import parse_value
 from moapy.tasks.task import Task
 
@@ -64,7 +64,7 @@ class Draft(QObject):
             values = (_converted(value_at(self.task, path), entered, option),)
         elif isinstance(option, Flag):
             values = (entered,)
-        elif isinstance(option, Int | Float | Part) and path and entered.strip():
+        elif isinstance(option, Int | Float | Column | Part) and path and entered.strip():
             if re.search(r"\d,0\d", entered):
                 raise TaskError(f"write '{entered}' without commas: they part the values of a sweep")
             values = parse_value(entered, ListOf(option, ()))

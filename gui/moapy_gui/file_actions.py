@@ -12,7 +12,9 @@ from moapy.core.errors import explain
 from moapy.experiments.for_app.exports import FORMATS, Shown
 from moapy.experiments.grid import Grid
 from moapy.experiments.store import CURVE_FILE
-from moapy.streams.files import STREAMS_BY_SUFFIX, FileStream, stream_for
+from moapy.formats.packed import PACKINGS
+from moapy.streams.file_names import STREAMS_BY_SUFFIX, stream_for
+from moapy.streams.files import FileStream
 from moapy.tasks.concept_drift import EvaluateConceptDrift
 from moapy.tasks.evaluation_task import EvaluationTask
 from moapy.tasks.prequential import EvaluatePrequentialRegression
@@ -50,7 +52,7 @@ class FileActions(QObject):
         return next((str(Path(file).parent) for file in self.recent()), "")
 
     def ask_and_open(self) -> None:
-        patterns = " ".join(f"*{suffix} *{suffix}.gz" for suffix in STREAMS_BY_SUFFIX)
+        patterns = " ".join(f"*{suffix}" for suffix in (*STREAMS_BY_SUFFIX, *PACKINGS))
         kinds = f"Data, curves and experiments ({patterns} *.toml);;All files (*)"
         if path := QFileDialog.getOpenFileName(self._window, "Open", self.last_folder(), kinds)[0]:
             self.open(path)

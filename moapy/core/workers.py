@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from contextvars import ContextVar, copy_context
 from itertools import islice
 from typing import TypeVar
@@ -32,6 +32,12 @@ def limited_to(threads: int) -> Iterator[None]:
 def made_ahead(items: Generator[T, None, None]) -> Generator[T, None, None]:
     """Make the items on another thread, if the run has more than one. An error comes when its item is due."""
     return _from_another_thread(items) if (_threads_of_the_run.get(None) or usable_cores()) > 1 else items
+
+
+def mapped_ahead(job: Callable[[T], R], items: Generator[T, None, None]) -> Generator[R, None, None]:
+    """Map `job` over the items in order, on as many threads as the run has."""
+    with closing(items), closing(Workers(_threads_of_the_run.get(None))) as workers:
+        yield from workers.in_order(job, items)
 
 
 def _from_another_thread(items: Generator[T, None, None]) -> Generator[T, None, None]:

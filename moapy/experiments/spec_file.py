@@ -1,6 +1,5 @@
 """Specs as TOML files. docs/experiments.md describes the format."""
 
-import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -19,7 +18,7 @@ from moapy.options.component import Component
 from moapy.options.errors import MoaOnlyError, TaskError, nearest
 from moapy.options.kinds import JAVA_INT_MAX, Flag, Option, path_of
 from moapy.options.parser import parse_value
-from moapy.streams.files import STREAMS_BY_SUFFIX, stream_for
+from moapy.streams.file_names import names_a_file, stream_for
 from moapy.tasks.task import parse_task
 
 _LISTS: dict[str, OptionPath] = {"learners": ("learner",), "streams": ("stream",)}
@@ -64,7 +63,7 @@ def parse_spec(text: str, folder: Path) -> Spec:
                 entries = given[key] if isinstance(given[key], dict) else dict(enumerate(_listed(given[key])))
                 option = getattr(type(task), path[0])
                 parts = {
-                    name: _located(_part(_text(entry), option, chosen["engine"]), folder)
+                    name: _located(_part(_text(entry), option, chosen["engine"], folder), folder)
                     for name, entry in entries.items()
                 }
                 grid = _swept(grid, path, _listed(list(parts.values())))
@@ -164,10 +163,9 @@ def _seeds(value: Any) -> tuple[int, ...]:
     )
 
 
-def _part(text: str, option: Option[Any], engine: str) -> Component:
-    names_a_file = Path(text.lower().removesuffix(".gz")).suffix in STREAMS_BY_SUFFIX and not re.search(r"\s-\w", text)
-    if option.keyword == "stream" and names_a_file:
-        return stream_for(text)
+def _part(text: str, option: Option[Any], engine: str, folder: Path) -> Component:
+    if option.keyword == "stream" and names_a_file(text, folder):
+        return stream_for(str(folder / path_of(text)))
     try:
         return parse_value(text, option)
     except MoaOnlyError:

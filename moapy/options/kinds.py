@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Sequence
 from copy import copy
 from importlib import import_module
@@ -184,6 +185,31 @@ class Text(Option[str]):
         return value.strip()
 
 
+class Column(Option[int | str]):
+    """A column of a file, by its place or its name. A name with a comma stands in parentheses."""
+
+    allowed, hint = "a column's name, or its number from 1", "int | str"
+
+    def __init__(self, name: str, letter: str, default: int, help: str) -> None:
+        """The default is also the lowest number that it takes."""
+        super().__init__(name, letter, default, help)
+        self.low = default
+
+    def checked(self, value: Any) -> int | str:
+        if isinstance(value, str):
+            value = value.strip()
+            if re.fullmatch(r"\(.*,.*\)|'.*'|\".*\"", value):
+                return value[1:-1]
+            if value and not re.fullmatch(r"[-+]?\d{1,9}", value):
+                return value
+        if not ((number := _number(value)).is_integer() and number >= self.low):
+            raise self.refusal(value)
+        return int(number)
+
+    def format(self, value: int | str) -> str:
+        return str(value) if isinstance(value, int) or "," not in value else f"({value})"
+
+
 class File(Option[str]):
     """A path as the user wrote it, or nothing."""
 
@@ -257,6 +283,8 @@ class ListOf(Option[tuple[T, ...]]):
         return f"a list with commas, each item {self.item.allowed}"
 
     def checked(self, value: Any) -> tuple[T, ...]:
+        if isinstance(value, str):
+            return import_module("moapy.options.parser").parse_value(value, self)
         if not isinstance(value, list | tuple):
             raise self.refusal(value)
         return tuple(map(self.item.checked, value))

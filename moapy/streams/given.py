@@ -25,11 +25,16 @@ class _Rows:
 
 
 class GivenStream(Stream):
+    labels_are = "found"
+
     rows = Held[_Rows]("rows")
     numeric_target = Flag("numericTarget", "n", "Take whole numbers as numbers, not as classes.")
 
     def for_numbers(self) -> Self:
         return self.replace(numeric_target=True)
+
+    def for_model(self, header: Header) -> Self:
+        return self.replace(numeric_target=not header.classes)
 
     def open(self, *, strings: bool = False) -> Source:
         rows = self.rows

@@ -1,8 +1,9 @@
 """What every stream is."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from contextlib import closing
-from typing import Self
+from typing import ClassVar, Literal, Self
 
 from moapy.core.block import Block, rows_in_a_block
 from moapy.core.header import Header
@@ -31,14 +32,28 @@ class Source(ABC):
 
 
 class Stream(Component, role="stream", package="moa.streams"):
+    labels_are: ClassVar[Literal["made up", "declared", "found"]] = "made up"
+    """A generator makes up its names, an ARFF file declares them in an order, and a table's are found in its cells."""
+
     def open(self, *, strings: bool = False) -> Source:
         """Start from the first row. String attributes, which no learner uses, are left out unless asked for."""
         raise NotImplementedError
 
     def for_numbers(self) -> Self:
         """Return this stream for a regressor. It matters where a file does not say what kind its target is."""
-        parts = {keyword: part for keyword, part in self.values.items() if isinstance(part, Stream)}
-        return self.replace(**{keyword: part.for_numbers() for keyword, part in parts.items()}) if parts else self
+        return self._with_streams(lambda part: part.for_numbers())
+
+    def for_classes(self) -> Self:
+        """Return this stream for a classifier."""
+        return self._with_streams(lambda part: part.for_classes())
+
+    def for_model(self, header: Header) -> "Stream":
+        """Return this stream with its files read as those were that a model with this header was trained on."""
+        return self._with_streams(lambda part: part.for_model(header))
+
+    def _with_streams(self, change: Callable[["Stream"], "Stream"]) -> Self:
+        parts = {keyword: change(part) for keyword, part in self.values.items() if isinstance(part, Stream)}
+        return self.replace(**parts) if parts else self
 
     def is_endless(self) -> bool:
         return False

@@ -13,7 +13,7 @@ from moapy.learners.learner import DEFAULT_SEED, Classifier, Learner, Regressor,
 from moapy.learners.limits import require_sane_size
 from moapy.options.component import Component
 from moapy.options.kinds import Part
-from moapy.streams.conforming import Conforming
+from moapy.streams.conforming import open_for_model
 from moapy.streams.feed import Feed
 from moapy.streams.generators.random_tree import RandomTreeGenerator
 from moapy.streams.stream import Stream
@@ -52,7 +52,14 @@ class LearningTask(Task):
         return type(self).learner.role
 
     def fitted_stream(self) -> Stream:
-        return self.stream.for_numbers() if self.learner_role() is Regressor else self.stream
+        role = self.learner_role()
+        return (
+            self.stream.for_numbers()
+            if role is Regressor
+            else self.stream.for_classes()
+            if role is Classifier
+            else self.stream
+        )
 
     def learner_seed(self) -> int:
         return DEFAULT_SEED
@@ -64,9 +71,9 @@ class LearningTask(Task):
 
     @contextmanager
     def feeding(self, workers: Workers, limit: int | None) -> Iterator[tuple[Header, Feed]]:
-        with closing(self.fitted_stream().open()) as opened:
-            require_target(self.learner_role(), opened.header)
-            source = Conforming(opened, self._start.header) if self._start else opened
+        opened = open_for_model(self.stream, self._start.header) if self._start else self.fitted_stream().open()
+        with closing(opened) as source:
+            require_target(self.learner_role(), source.header)
             with closing(Feed(source, limit, ahead=workers.threads > 1)) as feed:
                 yield source.header, feed
 

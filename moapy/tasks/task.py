@@ -5,6 +5,7 @@ from pathlib import Path
 
 from moapy.core.errors import MoapyError, explain
 from moapy.core.files import whole_file
+from moapy.core.telling import telling_once
 from moapy.core.workers import Workers, limited_to
 from moapy.evaluation.curve import Curve
 from moapy.evaluation.listing import Listing
@@ -50,7 +51,7 @@ class Task(Component, role="task", package="moa.tasks"):
         self.check_files()
         require_room(self)
         monitor = monitor or Monitor()
-        with closing(Workers(threads)) as workers, limited_to(workers.threads):
+        with closing(Workers(threads)) as workers, limited_to(workers.threads), telling_once():
             result = self.ready(monitor, threads).perform(monitor, workers)
         if self.result_file and not monitor.should_stop():  # a part must not take the place of a whole result
             try:

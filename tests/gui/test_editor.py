@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 
 from moapy.experiments.grid import Grid, value_at
 from moapy.options.component import DECLARED, Component
-from moapy.options.kinds import Choice, Flag, Float, Int, ListOf, Part
+from moapy.options.kinds import Choice, Flag, Float, Int, ListOf, Part, Text
 from moapy.options.plugins import add_plugins
 from moapy.options.registry import components
 from moapy.tasks.task import Task, parse_task
@@ -47,7 +47,9 @@ def change(user, editor, option, old):
         step = 1 if isinstance(option, Int) else 1 / 1024
         text = str(new := old + step if old + step <= option.high else old - step)
     else:
-        text, new = ("2, 3", (2, 3)) if isinstance(option, ListOf) else ("d (1)/M \\y", "d (1)/M \\y")
+        text = new = "d (1)/M \\y"
+        if isinstance(option, ListOf):
+            text, new = "2, 3", ("2", "3") if isinstance(option.item, Text) else (2, 3)
     editor.selectAll()
     qtbot.keyClicks(editor, text)
     qtbot.keyClick(editor, Qt.Key.Key_Return)

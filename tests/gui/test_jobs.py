@@ -140,7 +140,10 @@ def test_a_dropped_csv_is_previewed_and_the_tab_follows_its_target(user):
     user.drop(Path("my (1).csv").absolute())
     data = user.window.data
     user.wait(lambda: user.window.family == "Regression" and data.summary)
-    assert data.caption.text() == "my (1).csv: 3 attributes, 40 rows, 20 missing cells"
+    assert (
+        data.caption.text()
+        == "my (1).csv: 3 attributes, 40 rows, 20 missing cells; cells parted by semicolons; decimal commas"
+    )
     user.choose(data.target, "<b>kind</b>")
     user.wait(lambda: user.window.family == "Classification" and data.summary)
     assert [data.distribution.cells.text(row, 1) for row in range(2)] == ["20", "20"]

@@ -3,7 +3,7 @@
 import pytest
 
 from moapy.options.component import Component
-from moapy.options.kinds import Choice, File, Flag, Float, Int, ListOf, Part, Text
+from moapy.options.kinds import Choice, Column, File, Flag, Float, Int, ListOf, Part, Text
 from moapy.options.parser import parse
 from moapy.options.registry import components
 
@@ -28,6 +28,8 @@ def other_values(option):
                 "–dash.arff",
                 "a;b#c>d.arff",
             ]
+        case Column():
+            return [3, "price", "house price (net)", "a, b", "-x"]
         case Text():
             return ["d/M/yyyy H:mm"]
         case ListOf():

@@ -10,7 +10,6 @@ import numpy as np
 from moapy.core.arrays import Floats
 from moapy.core.errors import DataError
 from moapy.core.header import Attribute
-from moapy.options.kinds import path_of
 from moapy.streams.files import FileStream
 
 _MOST_CELLS = 5_000_000
@@ -33,16 +32,20 @@ class FileSummary(TypedDict):
     rows: int
     whole: bool
     attribute_count: int
+    target: int
+    """Its number."""
+    remarks: list[str]
+    left_out: str
     attributes: list[AttributeSummary]
     """Of a very wide file, the first ones and the last."""
 
 
 def summarise(stream: FileStream) -> FileSummary:
-    with closing(stream.reader(path_of(stream.file), strings=True)) as reader:
-        count = len(reader.attributes)
-        shown = sorted(
-            {*range(min(count, _MOST_ATTRIBUTES)), count - 1, min(max(stream.class_index - 1, 0), count - 1)}
-        )
+    file = stream.examine(strings=True)
+    with closing(file.reader) as reader:
+        target = file.roles.target or 0
+        columns = sorted({*file.roles.inputs, *file.roles.left_out, target})
+        shown = sorted({*columns[:_MOST_ATTRIBUTES], columns[-1], target})
         blocks = [first := reader.read(_FIRST_ROWS)]
         if not len(first.values):
             raise DataError(stream.file, None, "the file has no rows")
@@ -55,7 +58,10 @@ def summarise(stream: FileStream) -> FileSummary:
     return {
         "rows": len(values),
         "whole": not len(blocks[-1].values),
-        "attribute_count": count,
+        "attribute_count": len(columns),
+        "target": target + 1,
+        "remarks": list(file.remarks),
+        "left_out": file.what_was_left_out(),
         "attributes": attributes,
     }
 

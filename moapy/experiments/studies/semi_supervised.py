@@ -17,11 +17,12 @@ from moapy.experiments.plan import Plan
 from moapy.experiments.reports.document import Report
 from moapy.experiments.studies.reductions import Design, Scores
 from moapy.experiments.studies.semi_supervised_report import write_up
+from moapy.formats.packed import plain_name
 from moapy.learners.rules.random_amrules import RandomAMRules
 from moapy.learners.semisupervised.co_training import CoTrainingRegressor
 from moapy.learners.semisupervised.self_training import SelfTrainingRegressor
 from moapy.options.kinds import JAVA_INT_MAX
-from moapy.streams.files import STREAMS_BY_SUFFIX, stream_for
+from moapy.streams.file_names import STREAMS_BY_SUFFIX, stream_for
 from moapy.streams.generators.formulas import FriedmanGenerator, Planes2DGenerator
 from moapy.streams.stream import Stream
 from moapy.tasks.semi_supervised import EvaluatePrequentialSemiSupervised
@@ -105,7 +106,7 @@ def _files(folder: Path, only: Sequence[str]) -> dict[str, Stream]:
     """Take the paper's sets, or if the folder has none of them, all its data files."""
     found: dict[str, Stream] = {}
     for path in sorted(folder.absolute().iterdir()):
-        plain = Path(path.name[:-3] if path.suffix.lower() == ".gz" else path.name)
+        plain = plain_name(path)
         if plain.suffix.lower() in STREAMS_BY_SUFFIX.keys() - {".txt"} and not plain.name.startswith("."):
             found.setdefault(plain.stem, stream_for(str(path)))
     if not found:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from moapy.core.errors import DataError, shorten
 from moapy.core.header import MAX_ATTRIBUTES, MAX_LABELS, Attribute, Kind
-from moapy.formats.arff.chunks import Chunks
-from moapy.formats.arff.dates import DEFAULT_PATTERN, DatePattern
 from moapy.formats.arff.tokens import CLOSE, COMMA, ESCAPED, LINE_END, OPEN, UNCLOSED, WORD, next_token, token_text
+from moapy.formats.chunks import Chunks
+from moapy.formats.dates import DatePattern
 
 _KINDS: dict[str, Kind] = {
     "numeric": "numeric",
@@ -17,6 +17,7 @@ _KINDS: dict[str, Kind] = {
     "string": "string",
     "date": "date",
 }
+_DEFAULT_DATE_PATTERN = "yyyy-MM-dd'T'HH:mm:ss"
 _KEEL_KEYWORDS = ("@input", "@inputs", "@output", "@outputs")
 _LONGEST_TITLE = 20
 _MOST_TOKENS = 4 * MAX_LABELS
@@ -86,6 +87,21 @@ class _HeaderReader:
         )
 
     def attribute(self, tokens: list[_Token]) -> Attribute:
+        if attribute := self.typed_attribute(tokens):
+            return attribute
+        line, following = self.line, self.next_line()
+        has_the_type = following and (following[0].kind == OPEN or following[0].text.lower() in _KINDS)
+        if has_the_type and (attribute := self.typed_attribute(tokens + following)):
+            return attribute
+        self.line = line
+        if len(tokens) < 2:
+            raise self.error("@attribute needs a name and a type")
+        known = ", ".join(_KINDS)
+        raise self.error(
+            f"the type '{shorten(tokens[1].text)}' of '{shorten(tokens[0].text)}' is none of {known} or {{labels}}"
+        )
+
+    def typed_attribute(self, tokens: list[_Token]) -> Attribute | None:
         # A name has one word, unless its quotes were left out.
         for length in range(1, len(tokens)):
             token, rest = tokens[length], tokens[length + 1 :]
@@ -96,15 +112,10 @@ class _HeaderReader:
                 return Attribute(
                     _joined(tokens[:length]), kind, date_pattern=self.date_pattern(rest) if kind == "date" else ""
                 )
-        if len(tokens) < 2:
-            raise self.error("@attribute needs a name and a type")
-        known = ", ".join(_KINDS)
-        raise self.error(
-            f"the type '{shorten(tokens[1].text)}' of '{shorten(tokens[0].text)}' is none of {known} or {{labels}}"
-        )
+        return None
 
     def date_pattern(self, tokens: list[_Token]) -> str:
-        pattern = _joined(tokens) or DEFAULT_PATTERN
+        pattern = _joined(tokens) or _DEFAULT_DATE_PATTERN
         try:
             DatePattern(pattern)
         except ValueError as error:

@@ -2,7 +2,9 @@
 
 import math
 from contextlib import ExitStack
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,11 +12,11 @@ from moapy.core.arrays import Floats, Records
 from moapy.core.block import rows_in_a_block
 from moapy.core.errors import DataError, shorten
 from moapy.formats.arff import rows
-from moapy.formats.arff.chunks import Chunks
-from moapy.formats.arff.dates import DatePattern
 from moapy.formats.arff.declarations import read_declarations
 from moapy.formats.arff.rows import DEFERRED_CELL, NO_FAULT, RowParser
 from moapy.formats.arff.tokens import token_text
+from moapy.formats.chunks import Chunks
+from moapy.formats.dates import DatePattern
 from moapy.formats.rows import Rows
 
 _FAULTS = {
@@ -29,7 +31,14 @@ _FAULTS = {
     rows.BAD_WEIGHT: "the weight '{token}' is not a number of 0 or more",
     rows.STRAY: "'{token}' does not belong here",
 }
-_KEEL_MISSING = "<null>"
+_MISSING = ("?", "<null>")  # the second is KEEL's
+
+
+class _Misfit(NamedTuple):
+    row: int
+    column: int
+    line: int
+    text: str
 
 
 class ArffReader:
@@ -86,14 +95,30 @@ class ArffReader:
 
     def _settle(self, cells: Records, values: Floats, weights: Floats, count: int) -> Rows:
         texts = {"": 0}  # first, since that is what a sparse row leaves out
-        for row, column, kind, start, end, line in cells.tolist():
+        is_date = np.isin(cells["column"], list(self._dates))
+        misfits = self._settle_dates(cells[is_date], values)
+        for row, column, kind, start, end, line in cells[~is_date].tolist():
             text = token_text(self._chunks.data[start:end], kind)
             try:
                 values[row, column] = self._value(column, text, texts)
             except ValueError:
-                self._failure, count = DataError(self._chunks.path, line, self._misfit(column, text)), row
+                misfits.append(_Misfit(row, column, line, text))
                 break
+        if misfits:
+            first = min(misfits)
+            cause = self._misfit(first.column, first.text)
+            self._failure, count = DataError(self._chunks.path, first.line, cause), first.row
         return Rows(values[:count], weights[:count], list(texts))
+
+    def _settle_dates(self, cells: Records, values: Floats) -> list[_Misfit]:
+        misfits, data = [], self._chunks.data
+        for column, pattern in self._dates.items():
+            own = cells[cells["column"] == column]
+            texts = [token_text(data[start:end], kind) for _, _, kind, start, end, _ in own.tolist()]
+            values[own["row"], column] = moments = pattern.milliseconds(texts)
+            unread = (i for i in np.flatnonzero(np.isnan(moments)) if texts[i] not in _MISSING)
+            misfits += [_Misfit(int(own["row"][i]), column, int(own["line"][i]), texts[i]) for i in islice(unread, 1)]
+        return misfits
 
     def _value(self, column: int, text: str, texts: dict[str, int]) -> float:
         attribute = self.attributes[column]
@@ -101,10 +126,8 @@ class ArffReader:
             return texts.setdefault(text, len(texts))
         if attribute.kind == "nominal" and text in attribute.label_indices:
             return attribute.label_indices[text]
-        if text in ("?", _KEEL_MISSING):
+        if text in _MISSING:
             return math.nan
-        if attribute.kind == "date":
-            return self._dates[column].milliseconds(text)
         if attribute.kind == "nominal" or "_" in text:
             raise ValueError(text)
         return float(text)

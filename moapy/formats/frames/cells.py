@@ -1,6 +1,7 @@
 """One column of a data frame as an attribute, and its cells as numbers."""
 
 import math
+from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
@@ -9,8 +10,10 @@ import numpy as np
 from moapy.core.arrays import Floats
 from moapy.core.errors import MoapyError, shorten
 from moapy.core.header import MAX_LABELS, Attribute
+from moapy.formats.labels import TRUTH_LABELS, label_indices, label_text
 
 _FROM_TEXT: dict[str, Any] = {"str": str, "int": int, "float": float, "bool": "True".__eq__}
+_TRUTHS = Attribute("", "nominal", TRUTH_LABELS)
 
 
 def attribute_for(name: str, column: Any, *, labelled: bool = False) -> Attribute:
@@ -21,16 +24,12 @@ def attribute_for(name: str, column: Any, *, labelled: bool = False) -> Attribut
     elif labelled or not _is_number(cells.type):
         labels = cells.drop_null().unique().sort()
     else:
-        return Attribute(name, "date" if _is_date(cells.type) else "numeric")
+        return Attribute(name, "date" if _columns().is_date(cells.type) else "numeric")
     if len(labels) > MAX_LABELS:
         raise MoapyError(f"'{shorten(name)}' has more than {MAX_LABELS:,} labels")
     values = labels.to_pylist()
     label_type = next((kind for value in values[:1] if (kind := type(value).__name__) in _FROM_TEXT), "str")
     return Attribute(name, "nominal", tuple(map(label_text, values)), label_type=label_type)
-
-
-def label_text(value: object) -> str:
-    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
 
 
 def label_values(attribute: Attribute) -> Any:
@@ -50,21 +49,19 @@ def values_of(column: Any, attribute: Attribute, *, known_labels_only: bool = Tr
     name, pa = shorten(attribute.name), _arrow()
     cells = _cells(attribute.name, column)
     if attribute.kind != "nominal":
-        if not (_is_number(cells.type) or pa.types.is_null(cells.type)):
-            raise MoapyError(f"'{name}' must hold numbers, and it holds {cells.type}")
-        if _is_date(cells.type):
-            cells = cells.cast(pa.timestamp("ms"), safe=False).cast(pa.int64())
-        elif pa.types.is_duration(cells.type):
-            cells = cells.cast(pa.duration("ms"), safe=False).cast(pa.int64())
-        return np.array(cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False))
+        if _is_number(cells.type):
+            return np.array(_columns().numbers_of(cells))
+        if not np.isnan(label_indices(_TRUTHS, cells.drop_null().unique().to_pylist())).any():
+            return values_of(cells, replace(_TRUTHS, name=attribute.name))
+        raise MoapyError(f"'{name}' must hold numbers, and it holds {cells.type}")
     coded = cells.dictionary_encode()
-    labels = [label_text(label) for label in coded.dictionary.to_pylist()]
+    labels = coded.dictionary.to_pylist()
     codes = coded.indices.cast(pa.int64()).fill_null(len(labels)).to_numpy()
-    values = np.array([*(attribute.label_indices.get(label, math.nan) for label in labels), math.nan])[codes]
+    values = np.append(label_indices(attribute, labels), math.nan)[codes]
     if known_labels_only and len(new := codes[np.isnan(values) & (codes < len(labels))]):
         raise MoapyError(
-            f"'{name}' has the new label '{shorten(labels[new[0]])}'. A model needs all its labels at the start: "
-            "give them as the categories of the column, or for the target as classes="
+            f"'{name}' has the new label '{shorten(label_text(labels[new[0]]))}'. A model needs all its labels at "
+            "the start: give them as the categories of the column, or for the target as classes="
         )
     return values
 
@@ -72,6 +69,10 @@ def values_of(column: Any, attribute: Attribute, *, known_labels_only: bool = Tr
 def _arrow() -> Any:
     """It is slow to import, and plain arrays do not need it."""
     return import_module("pyarrow")
+
+
+def _columns() -> Any:
+    return import_module("moapy.formats.arrow")
 
 
 def _cells(name: str, column: Any) -> Any:
@@ -87,11 +88,5 @@ def _cells(name: str, column: Any) -> Any:
     return cells.cast(pa.large_string()) if pa.types.is_string_view(cells.type) else cells
 
 
-def _is_date(kind: Any) -> bool:
-    return _arrow().types.is_timestamp(kind) or _arrow().types.is_date(kind)
-
-
 def _is_number(kind: Any) -> bool:
-    types = _arrow().types
-    tests = (types.is_integer, types.is_floating, types.is_boolean, types.is_decimal, types.is_null, types.is_duration)
-    return _is_date(kind) or any(test(kind) for test in tests)
+    return _columns().is_number(kind) or _columns().is_date(kind)

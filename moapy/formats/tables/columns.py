@@ -1,170 +1,198 @@
-"""Finding out what a column holds, over all its cells, and then turning them into numbers."""
+"""Deciding, from its survey, how a column is read."""
 
+import math
+import re
 import unicodedata
-from typing import Literal
+from enum import Enum, auto
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from moapy.core.arrays import Floats, Ints
 from moapy.core.errors import shorten
-from moapy.core.header import Attribute, Kind
-from moapy.formats.tables.dates import milliseconds, spellings_for
-from moapy.formats.tables.numbers import NUMBER_LIKE, Notation
-from moapy.formats.text import decode
+from moapy.core.header import Attribute
+from moapy.formats.arrow import is_date
+from moapy.formats.labels import TRUTH_LABELS, TRUTHS, composed, whole_number
+from moapy.formats.tables.dates import ISO, PERHAPS_A_DATE, TIME_OF_DAY, day_or_month_first, looks_like_a_date
+from moapy.formats.tables.missing import MISSING_WORDS, is_one_of_the_labels
+from moapy.formats.tables.numbers import NUMBER_LIKE
+from moapy.formats.tables.readings import Codes, Quantities, Reading
+from moapy.formats.tables.survey import MOST_LABELS, Survey
 
-MOST_LABELS = 100_000
 MOST_NUMBERED_CLASSES = 20
-_FEWEST_ROWS_FOR_IDS = 50
-_MOST_WAITING = 2000
+_FEWEST_TO_SHOW_REPEATS = 20
+_PAIRS_FOR_ONE_ALIKE = 1000
+_ENOUGH_TEXTS = 5000
 
-Wish = Literal["input", "labels", "target", "numeric target"]
+
+class Use(Enum):
+    INPUT = auto()
+    TARGET = auto()
+    """Of a task that may want classes or numbers."""
+    CLASSES = auto()
+    NUMBERS = auto()
+    LABELS = auto()
+
+    @property
+    def needs_text(self) -> bool:
+        return self in (Use.TARGET, Use.CLASSES, Use.LABELS)
 
 
 class Ambiguous(ValueError):
-    """A column that cannot be read without guessing."""
+    """A column that cannot be read without guessing. `{labels}` in the advice stands for an option that would do."""
+
+    def __init__(self, cause: str, advice: str) -> None:
+        self.cause, self.advice = cause, advice
 
 
-class Column:
-    """Give it every batch with `survey`, then call `settle` once, and then `convert` each batch."""
+def reading_of(name: str, survey: Survey, use: Use, usual_dates: str = "") -> Reading:
+    """`usual_dates` is the spelling to take where several fit."""
+    return _Column(name, survey, use).reading(usual_dates)
 
-    def __init__(self, name: str, number: int, wish: Wish, notation: Notation, date_pattern: str) -> None:
-        self.name, self._number, self._wish = name, number, wish
-        self._notation, self._given_pattern = notation, date_pattern
-        self._rows = self.filled = self._numbers = self._number_like = 0
-        self._stray = ""  # the first cell that is no number, and its row
-        self._patterns: list[str] | None = None
-        self._first = ""
-        self._texts: set[bytes] | None = set()
-        self._values: set[float] | None = set() if wish in ("target", "labels") else None
-        self._waiting: list[pa.Array] = []
-        self._stamped = False
 
-    def survey(self, cells: pa.Array) -> None:
-        filled = len(cells) - cells.null_count
-        self._stamped = pa.types.is_timestamp(cells.type)
-        if filled and self._stray and not self._patterns:
-            self._waiting.append(cells.drop_null().value_counts())
-            if sum(map(len, self._waiting)) > _MOST_WAITING:
-                self._survey_waiting()
-        elif filled and not self._stamped and len(self._patterns or ()) != 1:
-            self._survey_cells(cells, np.ones(len(cells), np.int64))
-        self._rows += len(cells)
-        self.filled += filled
+class _Column:
+    def __init__(self, name: str, survey: Survey, use: Use) -> None:
+        self.name, self.survey, self.use, self.notation = name, survey, use, survey.notation
+        self.typed = survey.spelling.typed
+        self.counts = survey.counts.by_text()
+        self.missing_words = [] if self.typed else [word for word in MISSING_WORDS if word in self.counts]
+        self.texts = [text for text in self.counts if text not in self.missing_words]
 
-    def _survey_waiting(self) -> None:
-        """Text repeats, so it is counted batch by batch, and its different cells are looked at for many together."""
-        if self._waiting:
-            texts, counts = pa.concat_arrays(self._waiting).flatten()
-            self._waiting.clear()
-            self._survey_cells(texts, counts.to_numpy())
+    def reading(self, usual_dates: str) -> Reading:
+        survey = self.survey
+        if self.use is Use.LABELS:
+            return self.labels()
+        if survey.own_type is not None and is_date(survey.own_type):
+            return Quantities(Attribute(self.name, "date"))
+        if survey.date_spellings and not survey.not_a_date:
+            return self.dates(usual_dates)
+        if self.texts and survey.own_type in (None, pa.bool_()) and all(text.lower() in TRUTHS for text in self.texts):
+            return self.truths()
+        if not survey.not_a_number:
+            return self.numbers()
+        if not self.typed:
+            self.refuse_strays()
+        if self.use is Use.INPUT and survey.counts.overflowed:
+            return Reading(Attribute(self.name, "string"), f"more than {MOST_LABELS:,} different values")
+        if self.is_identifier():
+            return Reading(Attribute(self.name, "string"), "an identifier or free text: its cells hardly repeat")
+        if not self.typed:
+            self.refuse_lookalikes()
+        return self.labels()
 
-    def _survey_cells(self, cells: pa.Array, counts: Ints) -> None:
-        numbers = self._as_numbers(cells)
-        self._numbers += _count(counts, numbers.is_valid())
-        if self._values is not None:
-            self._values |= {value for value in numbers.unique().to_pylist() if value is not None and value == value}
-            self._values = self._values if len(self._values) <= MOST_LABELS else None
-        if pa.types.is_string(cells.type):
-            self._survey_text(cells, counts, numbers)
+    def dates(self, usual: str) -> Reading:
+        spellings = [usual] if usual in self.survey.date_spellings else self.survey.date_spellings
+        if either := day_or_month_first(spellings):
+            cause = f"has dates such as '{shorten(self.survey.first)}' that read either way"
+            raise Ambiguous(cause, f"give -p ({either[0]}) or -p ({either[1]})")
+        is_plain = spellings[0] in (ISO, TIME_OF_DAY, self.survey.spelling.date_pattern)
+        remark = "" if is_plain else f"dates in '{shorten(self.name)}' as {spellings[0]}"
+        return Quantities(Attribute(self.name, "date", date_pattern=spellings[0]), remark)
 
-    def _survey_text(self, cells: pa.Array, counts: Ints, numbers: pa.Array) -> None:
-        if numbers.null_count > cells.null_count:
-            strays = pc.and_(cells.is_valid(), numbers.is_null())
-            row = pc.index(strays, True).as_py()
-            self._stray = self._stray or f"'{shorten(_text(cells, row))}' in row {self._rows + row + 1}"
-            self._number_like += _count(counts, pc.and_kleene(strays, pc.match_substring_regex(cells, NUMBER_LIKE)))
-        if self._patterns is None:
-            self._first = _text(cells.drop_null(), 0)
-            self._patterns = [] if self._wish == "labels" else spellings_for(self._first, self._given_pattern)
-        if len(self._patterns) > 1:
-            fitting = [p for p in self._patterns if milliseconds(cells, p).null_count == cells.null_count]
-            self._patterns = fitting or self._patterns[:1]
-        # While a column is all numbers its texts are of use only if it is wanted as labels, or turns out to be.
-        if self._texts is not None and not self._patterns:
-            distinct = cells.drop_null().unique().cast(pa.binary())
-            most = MOST_LABELS if self._stray or self._wish == "labels" else 100
-            self._texts |= set(distinct[: most + 1].to_pylist())
-            self._texts = self._texts if len(self._texts) <= most else None
+    def truths(self) -> Reading:
+        codes = {text: TRUTHS.get(text.lower(), math.nan) for text in self.counts}
+        if self.use in (Use.TARGET, Use.CLASSES):
+            return Codes(Attribute(self.name, "nominal", TRUTH_LABELS, label_type="bool"), codes)
+        return Codes(Attribute(self.name), codes)
 
-    def settle(self) -> Attribute:
-        self._survey_waiting()
-        self.kind, self._label_cells = self._kind(), pa.array([])
-        labels, label_type = tuple[str, ...](), "str"
-        if self.kind == "nominal" and self._stray:
-            self._label_cells = pa.array(sorted(self._texts or ()), pa.binary())
-            labels = tuple(map(decode, self._label_cells.to_pylist()))
-            if self._wish != "labels":
-                self._refuse_lookalikes(labels)
-        elif self.kind == "nominal":
-            self._label_cells = pa.array(sorted(self._values or ()), pa.float64())
-            labels = tuple(repr(value).removesuffix(".0") for value in self._label_cells.to_pylist())
-            label_type = "int" if all(label.lstrip("-").isdecimal() for label in labels) else "float"
-        return Attribute(self.name or f"column{self._number}", self.kind, labels, label_type=label_type)
+    def numbers(self) -> Reading:
+        survey, unit = self.survey, self.notation.unit
+        as_numbers = Quantities(
+            Attribute(self.name), unit and f"'{shorten(self.name)}' without its {unit}", self.notation
+        )
+        if self.use is Use.INPUT and self.texts:  # they were counted, for they have more digits than a float
+            are_codes = all(map(str.isdecimal, self.texts)) and not (self.is_identifier() or survey.counts.overflowed)
+            return self.labels() if are_codes else as_numbers
+        if self.use not in (Use.TARGET, Use.CLASSES) or survey.is_empty:
+            return as_numbers
+        fraction = next((text for text in self.texts if not whole_number(self.notation.plain(text))), None)
+        if self.use is Use.CLASSES and (fraction or self.is_identifier() or survey.counts.overflowed):
+            cause = f"holds numbers such as {shorten(fraction)}" if fraction else "holds numbers that hardly repeat"
+            advice = "predict them with EvaluatePrequentialRegression, choose another target with -c"
+            raise Ambiguous(
+                f"is the target of a classifier, and {cause}", advice + ", or read it as labels with {labels}"
+            )
+        if fraction:
+            return as_numbers
+        classes = {text: whole_number(self.notation.plain(text)) or text for text in self.texts}
+        if self.use is Use.TARGET and len(set(classes.values())) > MOST_NUMBERED_CLASSES:
+            return as_numbers
+        return self.coded(classes)
 
-    def _refuse_lookalikes(self, labels: tuple[str, ...]) -> None:
+    def labels(self) -> Reading:
+        if self.survey.counts.overflowed:
+            raise Ambiguous(f"has more than {MOST_LABELS:,} different values", "that is the limit for labels")
+        label_of = {text: text if self.use is Use.LABELS else composed(text) for text in self.texts}
+        if not self.survey.not_a_number or not self.missing_words:
+            return self.coded(label_of)
+        kept = [word for word in self.missing_words if self.use is Use.LABELS or is_one_of_the_labels(word, self.texts)]
+        reading = self.coded(label_of | {word: word for word in kept})
+        if self.use is not Use.LABELS:
+            word, name = (kept or self.missing_words)[0], shorten(self.name)
+            meaning = f"a label (-m {word} makes it missing)" if kept else "missing (-n makes it a label)"
+            reading.remark = f"{word} in '{name}' as {meaning}"
+        return reading
+
+    def coded(self, label_of: dict[str, str]) -> Reading:
+        """Numbers are sorted by value, and words by their letters."""
+        labels, label_type = sorted(set(label_of.values())), "str"
+        if labels and not self.survey.not_a_number and all(map(self.notation.fits, labels)):
+            labels.sort(key=lambda label: float(self.notation.plain(label)))
+            label_type = _number_type(labels)
+        attribute = Attribute(self.name, "nominal", tuple(labels), label_type=label_type)
+        index_of = {text: attribute.label_indices[label] for text, label in label_of.items()}
+        return Codes(attribute, {text: index_of.get(text, math.nan) for text in self.counts})
+
+    def is_identifier(self) -> bool:
+        """The share of pairs of rows that are alike does not grow with their number, as that of repeats does."""
+        counts = [self.counts[text] for text in self.texts]
+        cells = sum(counts)
+        if cells < _FEWEST_TO_SHOW_REPEATS:  # any few labels may all differ, so only codes are known for what they are
+            are_codes = cells > 1 and all(re.search(r"\d", text) for text in self.texts)
+            return self.use is Use.INPUT and are_codes and len(counts) == cells
+        alike = sum(count * (count - 1) for count in counts)
+        return 2 * len(counts) > cells and _PAIRS_FOR_ONE_ALIKE * alike < cells * (cells - 1)
+
+    def refuse_strays(self) -> None:
+        """Refuse a column of numbers or dates that has something else among them."""
+        survey, texts = self.survey, self.texts[:: len(self.texts) // _ENOUGH_TEXTS + 1]
+        cells, options = sum(map(self.counts.__getitem__, texts)), "read it as labels with {labels}"
+        dates = [text for text in texts if looks_like_a_date(text)]
+        if survey.date_spellings == [survey.spelling.date_pattern] or (
+            2 * sum(map(self.counts.__getitem__, dates)) > cells and not all(map(PERHAPS_A_DATE.fullmatch, texts))
+        ):
+            form = f" in {survey.date_spellings[0]}" if survey.date_spellings else ""
+            raise Ambiguous(
+                f"has dates, but {survey.not_a_date} is not one{form}", f"mend that, give -p PATTERN, or {options}"
+            )
+        numbers = {text for text in texts if self.notation.fits(text) or NUMBER_LIKE.fullmatch(text)}
+        words = [text for text in texts if text not in numbers]
+        mostly = 2 * sum(map(self.counts.__getitem__, numbers)) > cells
+        if not (mostly or len(numbers) > MOST_NUMBERED_CLASSES * len(words) or (numbers and self.use is Use.NUMBERS)):
+            return
+        are_codes = (
+            len(words) > 1
+            and all(text.isdecimal() for text in numbers)
+            and 2 * sum(bool(re.search(r"\d", word)) for word in words) > len(words)
+        )
+        if not (are_codes and self.use is Use.INPUT and (survey.counts.overflowed or self.is_identifier())):
+            stray = survey.not_a_number
+            if stray and stray.text in words and not re.search(r"[1-9]", stray.text):
+                options = f"say that it is a missing value with -m ({shorten(stray.text)}), or {options}"
+            else:
+                options = f"or {options}"
+            raise Ambiguous(f"holds numbers, but {stray} is none", f"mend that, {options}")
+
+    def refuse_lookalikes(self) -> None:
         seen: dict[str, str] = {}
-        for label in labels:
-            if (other := seen.setdefault(unicodedata.normalize("NFKC", label).casefold(), label)) != label:
-                pair = f"'{shorten(other)}' and '{shorten(label)}'"
-                raise self._ambiguous(f"has both {pair}: spell them alike, or keep them apart with -n {self._number}")
-
-    def _kind(self) -> Kind:
-        if self._stamped or self._patterns:
-            if len({pattern[0] for pattern in self._patterns or ()}) > 1:
-                choices = " or ".join(f"-p ({pattern})" for pattern in self._patterns or ())
-                raise self._ambiguous(
-                    f"has dates such as '{shorten(self._first)}' that read either way: give {choices}"
-                )
-            return "date"
-        if not self.name and self._wish == "input":
-            return "string"  # the row numbers that pandas and R write
-        if not self._stray and self._wish != "labels":
-            values = self._values
-            few_whole = values and len(values) <= MOST_NUMBERED_CLASSES and all(v.is_integer() for v in values)
-            return "nominal" if few_whole else "numeric"
-        if self._wish != "labels" and 2 * (self._numbers + self._number_like) > self.filled:
-            raise self._ambiguous(
-                f"holds numbers, but {self._stray} is none: mend that, or read it as labels with -n {self._number}"
-            )
-        distinct = self._texts if self._stray else self._values
-        if self._wish == "input":
-            return (
-                "string" if distinct is None or 2 * len(distinct) > self.filled >= _FEWEST_ROWS_FOR_IDS else "nominal"
-            )
-        if distinct is None:
-            raise self._ambiguous("has too many different values to be read as labels")
-        return "nominal"
-
-    def convert(self, cells: pa.Array, texts: dict[str, int]) -> Floats:
-        """String cells are added to `texts`, and become their index there."""
-        if self.kind == "string":
-            words = cells.cast(pa.string()).cast(pa.binary()).to_pylist()
-            values = pa.array([word if word is None else texts.setdefault(decode(word), len(texts)) for word in words])
-        elif self.kind == "nominal":
-            values = pc.index_in(cells.cast(pa.binary()) if self._stray else self._as_numbers(cells), self._label_cells)
-        elif self._patterns:
-            values = milliseconds(cells, self._patterns[0])
-            if values.null_count > cells.null_count:
-                odd = _text(cells, pc.index(pc.and_(cells.is_valid(), values.is_null()), True).as_py())
-                raise self._ambiguous(
-                    f"has dates, but '{shorten(odd)}' is not one in {self._patterns[0]}: give -p PATTERN"
-                )
-        else:
-            values = cells.cast(pa.int64()) if self._stamped else self._as_numbers(cells)
-        return values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
-
-    def _as_numbers(self, cells: pa.Array) -> pa.Array:
-        return self._notation.numbers(cells) if pa.types.is_string(cells.type) else cells
-
-    def _ambiguous(self, cause: str) -> Ambiguous:
-        return Ambiguous(f"the column '{shorten(self.name)}' {cause}")
+        for label in sorted(map(composed, self.texts)):
+            folded = unicodedata.normalize("NFKC", label).casefold().strip()
+            if (other := seen.setdefault(folded.removesuffix("."), label)) != label:
+                cause = f"has both '{shorten(other)}' and '{shorten(label)}'"
+                raise Ambiguous(cause, "spell them alike, or keep them apart with {labels}")
 
 
-def _count(counts: Ints, chosen: pa.Array) -> int:
-    return int(counts.sum(where=chosen.to_numpy(zero_copy_only=False)))
-
-
-def _text(cells: pa.Array, row: int) -> str:
-    return cells.cast(pa.binary())[row].as_py().decode(errors="replace")
+def _number_type(labels: list[str]) -> str:
+    """Return the type that Python can have these labels in, and still tell them apart."""
+    if all(re.fullmatch(r"0|-?[1-9]\d{0,17}", label) for label in labels):
+        return "int"
+    are_floats = all(re.fullmatch(r"-?(0|[1-9]\d{0,14})(\.\d+)?", label) for label in labels)
+    return "float" if are_floats and len(set(map(float, labels))) == len(labels) else "str"

@@ -7,7 +7,7 @@ import numpy as np
 
 from moapy.core.arrays import Bools
 from moapy.core.errors import MoapyError, shorten
-from moapy.core.header import Attribute
+from moapy.core.header import Attribute, Header
 from moapy.options.kinds import Float, Int, Part
 from moapy.streams.drift.timetable import Timetable, Turns, width_at_angle
 from moapy.streams.generators.random_tree import RandomTreeGenerator
@@ -30,6 +30,10 @@ class DriftingStream(Stream):
 
     def true_drifts(self, rows: int) -> list[Drift]:
         return self.timetable().drifts(self.stream, self.drift_stream, rows)
+
+    def for_model(self, header: Header) -> Stream:
+        """The model knows the two streams together, and either alone may lack some of that."""
+        return self.for_classes() if header.classes else self.for_numbers()
 
     def open_part(self, stream: Stream) -> Source:
         raise NotImplementedError
@@ -60,7 +64,7 @@ class DriftingSource(Source):
 
 
 def covering(first: Attribute, second: Attribute, role: str, advice: str) -> Attribute:
-    """Return the first attribute with room for the second's values. As in MOA, labels match by position."""
+    """Return the first attribute with room for the second's values. Labels match by position."""
     if (first.kind == "nominal") != (second.kind == "nominal"):
         raise MoapyError(
             f"the two streams of a drift do not fit: {role} is {first.kind} in -s ('{shorten(first.name)}') "

@@ -9,6 +9,7 @@ from moapy.core.block import Block
 from moapy.core.compiled import kernel
 from moapy.core.header import Header
 from moapy.options.kinds import Int
+from moapy.streams.drift.by_name import lined_up
 from moapy.streams.drift.drifting import DriftingSource, DriftingStream, covering
 from moapy.streams.drift.timetable import Timetable
 from moapy.streams.stream import Source, Stream
@@ -18,7 +19,8 @@ from moapy.streams.wrapping import Arrays, arrays, open_to_rearrange, read_fully
 class ConceptDriftStream(DriftingStream, name="ConceptDriftStream"):
     """Passes from one stream to another: the chance that a row is the second's rises along a sigmoid.
 
-    If the first stream runs out, the second goes on alone. The whole ends when the second does.
+    If the first stream runs out, the second goes on alone. The whole ends when the second does. The columns and
+    labels of files are matched by name, and those of generators by position.
     """
 
     def is_endless(self) -> bool:
@@ -28,7 +30,7 @@ class ConceptDriftStream(DriftingStream, name="ConceptDriftStream"):
         return open_to_rearrange(stream)
 
     def mix(self, first: Source, second: Source) -> Source:
-        return _Interleaved(self, first, second)
+        return _Interleaved(self, *lined_up(self.stream, self.drift_stream, first, second))
 
 
 class RecurrentConceptDriftStream(ConceptDriftStream, name="RecurrentConceptDriftStream"):

@@ -9,7 +9,9 @@ from moapy.core.block import Block, rows_in_a_block
 from moapy.core.compiled import kernel
 from moapy.core.errors import MoapyError
 from moapy.core.header import Header
+from moapy.streams.drift.by_name import matches_by_name, with_labels_of
 from moapy.streams.drift.drifting import DriftingSource, DriftingStream, covering, distinct
+from moapy.streams.rearranged import Rearranged
 from moapy.streams.stream import Source, Stream
 from moapy.streams.wrapping import Arrays, arrays, open_to_rearrange, picked, read_fully
 
@@ -60,10 +62,13 @@ class _Repeating(Source):
 
 class _SideBySide(DriftingSource):
     def __init__(self, options: ConceptDriftRealStream, first: Source, second: Source) -> None:
-        super().__init__(options, first, second)
         targets = first.header.target, second.header.target
         covering(*targets, "the target", "")
         target, inputs = max(targets, key=lambda t: len(t.labels)), first.header.inputs + second.header.inputs
+        if matches_by_name(options.stream, options.drift_stream, *(each.labels for each in targets)):
+            target = with_labels_of(*targets)
+            second = Rearranged.into(replace(second.header, target=target), second)
+        super().__init__(options, first, second)
         names = distinct(tuple(attribute.name for attribute in (target, *inputs)))[1:]
         inputs = tuple(replace(attribute, name=name) for attribute, name in zip(inputs, names, strict=True))
         self.header = Header(str(options), inputs, target)

@@ -1,9 +1,7 @@
-"""A file, plain or gzipped, as a moving window of whole lines."""
+"""A file, plain or compressed, as a moving window of whole lines."""
 
 import codecs
-import gzip
 import os
-import zlib
 from collections.abc import Generator
 from pathlib import Path
 from typing import BinaryIO
@@ -12,6 +10,7 @@ import numpy as np
 
 from moapy.core.errors import DataError
 from moapy.core.workers import made_ahead
+from moapy.formats.packed import is_packed, unpacked
 
 CHUNK_BYTES = 1 << 20
 MAX_LINE_BYTES = 64 << 20
@@ -20,12 +19,12 @@ MAX_LINE_BYTES = 64 << 20
 class Chunks:
     """`text` is `data` as an array. Readers move `position` through it and keep `line` up to date."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, least_bytes: int = 0) -> None:
         self.path = path
         self._stored = path.open("rb")
-        packed = path.suffix.lower() == ".gz"
-        pieces = _pieces(path, self._stored, packed)
-        self._pieces = made_ahead(pieces) if packed else pieces
+        self._piece_bytes = max(least_bytes, CHUNK_BYTES)
+        pieces = _pieces(path, self._stored, self._piece_bytes)
+        self._pieces = made_ahead(pieces) if is_packed(path) else pieces
         self._stored_bytes_read = 0
         self._unfinished_line = b""
         self.data, self.position, self.line = b"", 0, 1
@@ -46,23 +45,29 @@ class Chunks:
         self.data, self.position = self._next_lines(), 0
         if first:
             self.data = self.data.removeprefix(codecs.BOM_UTF8)
-            self._estimate_lines(max(self.data.count(b"\n"), self.data.count(b"\r")))
+            self._estimate_lines(count_lines(self.data))
         self.text = np.frombuffer(self.data, np.uint8)
         return bool(self.data)
+
+    def take(self) -> bytes:
+        """Return the rest of the window, and move past it."""
+        rest, self.position = self.data[self.position :], len(self.data)
+        self.line += count_lines(rest)
+        return rest
 
     def _next_lines(self) -> bytes:
         pieces, size = [self._unfinished_line], len(self._unfinished_line)
         while chunk := self._read():
             # A return at the very end may be half of a line end.
             end = max(chunk.rfind(b"\n"), chunk.rfind(b"\r", 0, -1)) + 1
-            if end:
+            if end and len(chunk) == self._piece_bytes:  # a shorter one is the file's last
                 self._unfinished_line = chunk[end:]
                 return b"".join([*pieces, memoryview(chunk)[:end]])
             pieces.append(chunk)
             if (size := size + len(chunk)) > MAX_LINE_BYTES:
                 raise DataError(self.path, self.line, f"the line is longer than {MAX_LINE_BYTES >> 20} MiB")
         self._unfinished_line = b""
-        return b"".join([*pieces, b"\n"]) if size else b""
+        return b"".join([*pieces, b"" if pieces[-1].endswith(b"\n") else b"\n"]) if size else b""
 
     def _read(self) -> bytes:
         piece, self._stored_bytes_read = next(self._pieces, (b"", self._stored_bytes_read))
@@ -73,11 +78,14 @@ class Chunks:
             self.expected_lines = lines_read * os.fstat(self._stored.fileno()).st_size // self._stored_bytes_read
 
 
-def _pieces(path: Path, stored: BinaryIO, packed: bool) -> Generator[tuple[bytes, int], None, None]:
+def count_lines(data: bytes) -> int:
+    """Count the line ends, of any system's kind."""
+    newlines = data.count(b"\n")
+    return newlines + data.count(b"\r") - data.count(b"\r\n") if b"\r" in data else newlines
+
+
+def _pieces(path: Path, stored: BinaryIO, size: int) -> Generator[tuple[bytes, int], None, None]:
     """Yield each with how far into the stored file it reaches, which is 0 for a pipe."""
-    file = gzip.GzipFile(fileobj=stored) if packed else stored
-    try:
-        while piece := file.read(CHUNK_BYTES):
+    with unpacked(path, stored) as file:
+        while piece := file.read(size):
             yield piece, stored.tell() if stored.seekable() else 0
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise DataError(path, None, f"the file is not a whole gzip file ({error})") from None

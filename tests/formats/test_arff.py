@@ -1,3 +1,4 @@
+import datetime
 import gzip
 import math
 from contextlib import closing
@@ -12,7 +13,7 @@ from numpy.testing import assert_array_equal
 
 import moapy
 from moapy.core.header import Attribute
-from moapy.formats.arff import chunks
+from moapy.formats import chunks
 from moapy.formats.arff.reader import ArffReader
 from moapy.formats.arff.writer import ArffWriter
 
@@ -84,6 +85,17 @@ def test_strings_escapes_and_a_quoted_question_mark(arff):
         ("\"yyyy-MM-dd'T'HH:mm:ss.SSSXXX\"", "2001-02-03T04:05:06.070-01:30", "2001-02-03T05:35:06.070"),
         ("'EEE, d MMM yyyy h:mm a z'", "'Sat, 3 Feb 2001 4:05 PM GMT'", "2001-02-03T16:05"),
         ("HH:mm", "01:30", "1970-01-01T01:30"),
+        ("yyyyMMddHHmm", "200102030405", "2001-02-03T04:05"),
+        ("'MMM d yyyy G'", "'september 3 0044 BC'", "-0043-09-03"),
+        ("'yyyy-MM-dd kk:mm'", "'2001-02-03 24:05'", "2001-02-03T00:05"),
+        ("'yyyy.DDD KK a'", "'2000.366 00 pm'", "2000-12-31T12:00"),
+        ("YYYY-ww-u", "2021-01-7", "2020-12-27"),
+        ("'yyyy LLLL W EEEE'", "'2001 February 2 Monday'", "2001-02-05"),
+        ("'yyyy MM F EEE'", "'2001 02 2 Thu'", "2001-02-08"),
+        ("'EEE MMM dd HH:mm:ss zzz yyyy'", "'Sat Feb 03 04:05:06 PST 2001'", "2001-02-03T12:05:06"),
+        ("\"h 'o''clock' a Z\"", '"12 o\'clock AM GMT-1:30"', "1970-01-01T01:30"),
+        ("s.S", "1.5", "1970-01-01T00:00:01.005"),
+        ("s.SSSSSS", "1.500000", "1970-01-01T00:00:01.500"),
     ],
 )
 def test_dates(pattern, cell, moment, arff):
@@ -113,7 +125,7 @@ def test_dates(pattern, cell, moment, arff):
         (PLAIN.replace("{clear,", "{clear,clear,"), 3, "'clear' is declared twice"),
         (PLAIN.replace("'}", "'"), 3, "never closed"),
         (PLAIN.replace("real", "relational"), 4, "the type 'relational'"),
-        (PLAIN.replace("real", "date 'yyyy ww'"), 4, "the letter w"),
+        (PLAIN.replace("real", "date 'yyyy q'"), 4, "no letter q"),
         (PLAIN.replace("real", "date yyyy-MM"), 6, "'-2' is not a date of the form yyyy-MM"),
         ("<html>\n<p>Sign in</p>\n", 1, "HTML"),
         ("heat,sky\n1,clear\n", 1, "CSV"),
@@ -201,3 +213,27 @@ def test_generated_rows_are_moas_to_the_last_digit():
         "0.8026119452880253,0.5434475059409811,class1",
         "0.7348645499612382,0.4138622290580277,class1",
     ]
+
+
+@pytest.mark.parametrize("years_from_now", [-79, -30, 0, 19])
+def test_a_year_of_two_digits_is_within_80_years_before_today_and_20_after(years_from_now, arff):
+    year = datetime.date.today().year + years_from_now
+    table = moapy.read_arff(arff(f"@relation r\n@attribute t date dd/MM/yy\n@data\n13/03/{year % 100:02}\n?\n"))
+    assert_array_equal(table.values, [[np.datetime64(f"{year}-03-13", "ms").astype(int)], [math.nan]])
+
+
+def test_a_day_that_does_not_exist_is_refused_after_the_rows_before_it(arff):
+    content = "@relation r\n@attribute t date yyyy-MM-dd\n@attribute x real\n@data\n"
+    content += "2000-02-29,1\n2001-02-29,2\n2001-03-01,x\n"
+    with closing(ArffReader(Path(arff(content)))) as reader:
+        assert len(reader.read(10).values) == 1
+        with pytest.raises(moapy.DataError, match="line 6: '2001-02-29' is not a date"):
+            reader.read(10)
+
+
+def test_a_type_may_stand_on_the_line_after_its_name(arff):
+    content = "@relation r\n@attribute colour\n% two\n\t{red,\nblue}\n@attribute 'the size'\nREAL\n@data\nblue,2\n"
+    assert moapy.read_arff(arff(content)).attributes == (
+        Attribute("colour", "nominal", ("red", "blue")),
+        Attribute("the size"),
+    )
