@@ -50,7 +50,8 @@ class Scoring:
                 "run stands in for its mean. A smaller -f gives more."
             )
         if self.summary == WHOLE and any(measure not in results.whole_run(trial) for trial in measured):
-            self.summary, self.remark = summary if summary == MEAN else LAST, "It has no value over the whole run."
+            self.summary = MEAN if summary == MEAN else LAST
+            self.remark = "These results have no value of this measure over the whole run, so the table is not by that."
 
     def what(self) -> str:
         """Say what a score is."""
