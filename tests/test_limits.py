@@ -115,7 +115,7 @@ def test_a_full_disk_is_named_and_leaves_the_old_file(task):
 
 def test_a_full_disk_under_an_experiment_is_named_and_it_carries_on_later():
     Path("spec.toml").write_text(f'task = "{TINY}"\nseeds = 3')
-    assert_refused(capped("experiment", "spec.toml", FSIZE=400_000), "cannot use the stored runs")
+    assert_refused(capped("experiment", "spec.toml", "--jobs=1", FSIZE=800_000), "cannot use the stored runs")
     assert "1 of them stored" in capped("experiment", "spec.toml").stderr
 
 

@@ -48,7 +48,8 @@ def _conduct(plan: Plan, folder: Path, options: Namespace) -> int:
         plan.write(folder, report, results)
         if isinstance(plan, Experiment) and (problem := plan.measure_problem(results)):
             raise MoapyError(problem)
-    sys.stdout.buffer.write(encode(f"{plain_text(report.main)}\n"))
+    *findings, what_was_run = report.main
+    sys.stdout.buffer.write(encode(f"{plain_text([what_was_run, *findings])}\n"))
     sys.stdout.flush()
     _say(f"the report is {folder / 'report.md'}")
     if results.failures:
@@ -95,7 +96,7 @@ class _Status:
         if self._logged is None:
             self._logged = time.monotonic()
             self._say(
-                f"{progress.total:,} runs"
+                f"{progress.total:,} run{'s' * (progress.total > 1)}"
                 + f", {progress.stored_before:,} of them stored" * bool(progress.stored_before)
             )
             if outdated := len(self._results.of_other_code):

@@ -59,18 +59,21 @@ class Conductor:
         """`watch` is called several times a second, and may raise to stop."""
         self._waiting.extend(self._lanes(executor))
         ended: list[tuple[Job, Outcome]] = []
-        watched = -_WATCH_SECONDS
+        watched = stored = -_WATCH_SECONDS
         while True:
             self._start_jobs(executor)  # first, so that no place waits while results are stored
-            for job, outcome in ended:
-                self._take(job, outcome)
+            if ended and (not self._running or time.monotonic() - stored >= _WATCH_SECONDS):
+                with self._results.together():
+                    for job, outcome in ended:
+                        self._take(job, outcome)
+                ended, stored = [], time.monotonic()
             if not self._missing or time.monotonic() - watched >= _WATCH_SECONDS:
                 watch(self._progress(executor))
                 watched = time.monotonic()
             if not self._missing:
                 return
             finished = executor.finished(_WATCH_SECONDS)
-            ended = [(self._running.pop(place), outcome) for place, outcome in finished if place in self._running]
+            ended += [(self._running.pop(place), outcome) for place, outcome in finished if place in self._running]
 
     def _lanes(self, executor: Executor) -> list[deque[Job]]:
         """Join trials into jobs that share a pass, and those into lanes that share a warm-up."""

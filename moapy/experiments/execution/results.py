@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from enum import Enum, auto
 
 from moapy.evaluation.curve import Curve
@@ -54,6 +54,10 @@ class Results:
             else:
                 self.damaged.add(trial)
         return trial in self._runs
+
+    def together(self) -> AbstractContextManager[None]:
+        """Results that are kept inside it wait for the disk only once."""
+        return self._store.transaction()
 
     def keep(self, trial: Trial, key: Key, curve: Curve) -> None:
         store = self._store
