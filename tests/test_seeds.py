@@ -35,8 +35,7 @@ def test_a_learner_that_draws_numbers_has_a_seed(kind, monkeypatch):
     monkeypatch.setattr(JavaRandom, "__init__", lambda self, seed: made.append(make(self, seed)))
     learner = small(kind)
     learner.build(mixed_rows(10, classes=3 * learner.classifies())[0], 1)
-    fixed_as_in_moa = kind.__name__ in ("HoeffdingAdaptiveTree", "AccuracyWeightedEnsemble")
-    assert (bool(made) and not fixed_as_in_moa) == any("seed" in part.values for part in learner.walk())
+    assert bool(made) == any("seed" in part.values for part in learner.walk())
 
 
 def test_a_learners_seed_gives_the_run_that_the_tasks_seed_gives_in_moa():

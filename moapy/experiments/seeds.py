@@ -18,7 +18,9 @@ def at_seed(task: EvaluationTask, seed: int, *, on_moa: bool) -> EvaluationTask:
             keywords = (option.keyword for option in EvaluateInterleavedTestThenTrain.options)
             task = EvaluateInterleavedTestThenTrain(**{key: task.values[key] for key in keywords if key in task.values})
         if isinstance(task, EvaluateInterleavedTestThenTrain):
-            return seeded(task, seed)
+            task = seeded(task, seed)
+            also_own = has_added_seed(task.learner) and not on_moa  # some learners take no seed from a task
+            return task.with_value(("learner", "seed"), task.seed) if also_own else task
     changed = seeded(task, seed)
     if not on_moa:
         changed = changed.replace(learner=_with_added_seeds(changed.learner, seed))

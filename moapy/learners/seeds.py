@@ -9,6 +9,7 @@ from moapy.options.kinds import Int
 DEFAULT_SEED = 1
 _DRAW_NUMBERS = {
     "functions.Perceptron",
+    "meta.AccuracyWeightedEnsemble",
     "meta.AdaptiveRandomForest",
     "meta.AdaptiveRandomForestRegressor",
     "meta.LeveragingBag",
@@ -21,6 +22,7 @@ _DRAW_NUMBERS = {
     "trees.ARFFIMTDD",
     "trees.ARFHoeffdingTree",
     "trees.FIMTDD",
+    "trees.HoeffdingAdaptiveTree",
 }
 
 

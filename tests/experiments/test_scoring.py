@@ -158,6 +158,7 @@ def test_a_detector_that_finds_nothing_has_no_delay_and_ranks_last():
         "EvaluatePrequential -l (SingleClassifierDrift -l Perceptron) -s STREAM",
         "EvaluateInterleavedTestThenTrain -l (SingleClassifierDrift -l Perceptron) -s STREAM",
         "EvaluateInterleavedTestThenTrain -l (OzaBag -s 3 -r 0) -s STREAM",
+        "EvaluateInterleavedTestThenTrain -l HoeffdingAdaptiveTree -s STREAM",
         "EvaluatePrequentialCV -w 2 -l Perceptron -s STREAM",
         "EvaluatePrequentialDelayed -k 5 -p 5 -l Perceptron -s STREAM",
         "EvaluateInterleavedChunks -c 50 -l (OzaBag -s 3) -s STREAM",

@@ -38,7 +38,7 @@ class AccuracyWeightedEnsemble(Classifier, name="meta.AccuracyWeightedEnsemble")
         return (*weights, *member_measurements(self.base_learner.measurements()))
 
     def build(self, header: Header, seed: int) -> Model:
-        return WeighedByChunk(self, header)
+        return WeighedByChunk(self, header, self.values["seed"])  # as in MOA, not the task's
 
     def describe(self, model: "WeighedByChunk", header: Header) -> Iterator[str]:
         return describe_council(self.base_learner, model, header)
@@ -52,10 +52,10 @@ class WeighedByChunk(Council):
 
     __state__ = State(learned="chunk errors ranking", scratch="random", growing_scratch="order shuffled")
 
-    def __init__(self, options: AccuracyWeightedEnsemble, header: Header) -> None:
+    def __init__(self, options: AccuracyWeightedEnsemble, header: Header, seed: int) -> None:
         super().__init__(options.base_learner, header)
         self.voters, self.kept, self.folds = int(options.voters), int(max(options.voters, options.kept)), options.folds
-        self.chunk, self.random = Chunk(header, options.chunk_size), JavaRandom(1)
+        self.chunk, self.seed, self.random = Chunk(header, options.chunk_size), seed, JavaRandom(seed)
         self.errors, self.ranking = np.zeros(self.kept), np.arange(self.kept)
         self.order, self.shuffled = np.zeros(0, np.int64), np.zeros(0, np.int64)
 
@@ -122,7 +122,7 @@ class WeighedByChunk(Council):
         size, weight, start = self.chunk.size, 0.0, 0
         self.make_room()
         order, shuffled = self.order[:size], self.shuffled[:size]
-        self.random.reseed(1)
+        self.random.reseed(self.seed)
         _stratify(self.chunk.targets, self.folds, self.random, shuffled, order)
         for fold in range(self.folds):
             end, errors, seat = start + size // self.folds + (fold < size % self.folds), 0.0, self.add_blank(0.0)

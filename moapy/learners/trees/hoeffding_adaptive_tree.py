@@ -10,7 +10,6 @@ from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
 from moapy.core.state import State, are_distinct, require
 from moapy.detectors.adwin import Adwin
-from moapy.learners.learner import DEFAULT_SEED
 from moapy.learners.meta.poisson import Poisson
 from moapy.learners.trees.hoeffding_model import TreeParts, check_links
 from moapy.learners.trees.leaves import ACTIVE, INNER, NO_SLOT, UNBORN
@@ -33,7 +32,7 @@ class HoeffdingAdaptiveTree(SelfRevisingLearner, name="trees.HoeffdingAdaptiveTr
     reference = "Bifet and Gavalda, Adaptive learning from evolving data streams, IDA 2009"
 
     def build(self, header: Header, seed: int) -> "AdaptiveTree":
-        return AdaptiveTree(self.parts(header))
+        return AdaptiveTree(self.parts(header), self.values["seed"])  # as in MOA, not the task's
 
 
 class AdaptiveTree(SelfRevisingTree):
@@ -41,9 +40,9 @@ class AdaptiveTree(SelfRevisingTree):
 
     __state__ = State(learned="free_count", growing="watches windows free_windows", scratch="poisson own_votes")
 
-    def __init__(self, parts: TreeParts) -> None:
+    def __init__(self, parts: TreeParts, seed: int) -> None:
         super().__init__(parts)
-        self.poisson = Poisson(1.0, JavaRandom(DEFAULT_SEED))
+        self.seed, self.poisson = seed, Poisson(1.0, JavaRandom(seed))
         self.watches = np.array([(0, NONE, NONE)], _WATCH)
         self.blank_window, self.windows = Adwin(), [Adwin()]
         self.free_windows, self.free_count = np.zeros(1, np.int64), 1
@@ -179,7 +178,7 @@ class AdaptiveTree(SelfRevisingTree):
         """Say whether the leaf has come to a decision."""
         random, watch = self.poisson.random, self.watches[np.uint64(leaf)]
         if self.leaves.nodes[leaf].slot == NO_SLOT:
-            random.reseed(DEFAULT_SEED)
+            random.reseed(self.seed)
         else:
             random.state = watch.random
         self.learn_at(leaf, x, label, weight * max(self.poisson.draw(), 1))
