@@ -10,7 +10,7 @@ from moapy.bridge.comparison import compare_curves
 from moapy.bridge.jar import Moa
 from moapy.cli.main import main
 from tests.experiments.helpers import wait_until
-from tests.helpers import arff_text
+from tests.helpers import ACCURACY, arff_text
 
 needs_moa = pytest.mark.skipif(not os.environ.get("MOA_JAR"), reason="set MOA_JAR to test against a real MOA")
 TRACE = (
@@ -215,3 +215,35 @@ def test_the_advice_for_a_jar_names_a_version_that_works(fake_moa, capsys):
     fake_moa("sys.stderr.write('java.lang.Exception: not an instance of MetaMainTask\\n\\tat a.b(c)\\n')")
     assert main(["run", "--engine", "moa", "EvaluatePrequential"]) == 1
     assert "capymoa==0.12.0" in capsys.readouterr().err
+
+
+@pytest.fixture
+def unlike_files(arff):
+    """The second has its columns in another order, and lacks a label of an input and of the target."""
+    rows = [(i % 7 + i % 3 * 1.3, "pqr"[i % 3], "abc"[i % 3]) for i in range(300)]
+    arff("x,k,y\n" + "".join(f"{x},{k},{y}\n" for x, k, y in rows), "a.csv")
+    arff("k,x,y\n" + "".join(f"{k},{x},{y}\n" for x, k, y in rows if y != "a"), "b.csv")
+    arff(arff_text(["x real", "k {p,q,r}", "y {a,b,c}"], rows), "c.arff")
+
+
+@needs_moa
+@pytest.mark.parametrize(
+    "task",
+    [
+        "EvaluateModel -m (LearnModel -s (CsvFileStream -f a.csv)) -s (CsvFileStream -f b.csv) -f 100",
+        "EvaluatePrequential -s (ConceptDriftStream -s (CsvFileStream -f a.csv) -d (CsvFileStream -f b.csv) -p 99 -w 1)"
+        " -i 250 -f 50",
+        "EvaluatePrequential -s (ArffFileStream -f c.arff -ignore k) -f 50",
+        "EvaluatePrequential -s (ArffFileStream -f c.arff -c k) -f 50",
+    ],
+)
+def test_a_real_moa_agrees_on_columns_and_labels_that_go_by_name(task, unlike_files, capsys):
+    assert main(["verify", task]) == 0
+    assert capsys.readouterr().out.startswith("equal")
+
+
+@needs_moa
+def test_a_learner_that_only_moa_has_is_tested_under_the_header_that_it_was_trained_with(unlike_files, capsys):
+    training = "LearnModel -l trees.HoeffdingOptionTree -s (CsvFileStream -f a.csv)"
+    assert main(["run", "--engine=moa", f"EvaluateModel -m ({training}) -s (CsvFileStream -f b.csv) -f 100"]) == 0
+    assert list(moapy.Curve.from_csv(capsys.readouterr().out.strip())[ACCURACY]) == [100, 100]
