@@ -22,7 +22,7 @@ def text_column(texts: Sequence[str]) -> pa.Array:
 
 def texts_of(cells: pa.Array) -> list[str]:
     """Leave out the nulls."""
-    return list(map(decode, cells.drop_null().cast(pa.binary()).to_pylist()))
+    return list(map(decode, (cells.drop_null() if cells.null_count else cells).view(pa.binary()).to_pylist()))
 
 
 def flags_of(cells: pa.Array) -> Bools:

@@ -1,10 +1,10 @@
 """Dates in the patterns of Java's SimpleDateFormat, with English names and American weeks. The default zone is UTC."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
-from functools import cache
-from itertools import compress
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -29,9 +29,11 @@ _ZONE_HOURS |= {
     for zone in ("pacific", "mountain", "central", "eastern")
     for season in ("standard", "daylight")
 }
-_OFFSET = r"[+-](?:[01]?\d|2[0-3])(?::?[0-5]\d)?"
+_SPACES = r"[\s\xa0\u202f]+"
+_ALL_ZEROS = str.maketrans("123456789", "0" * 9)
 _RANGES = {"M": (1, 12), "d": (1, 31), "D": (1, 366), "w": (1, 53), "W": (0, 6), "F": (1, 5), "u": (1, 7)}
 _RANGES |= {"H": (0, 23), "k": (1, 24), "K": (0, 11), "h": (1, 12), "m": (0, 59), "s": (0, 60)}
+_RANGES |= {"z": (-24 * _HOUR, 24 * _HOUR)}
 _SAME_FIELD = {"Y": "y", "L": "M", "E": "u", "Z": "z", "X": "z"}
 
 _Fields = dict[str, Ints]
@@ -39,8 +41,10 @@ _Fields = dict[str, Ints]
 
 class _Field(NamedTuple):
     letter: str
-    expression: str
-    value: Callable[[str], int]
+    shape: str
+    """An expression for its text, in which every digit is 0."""
+    values: Callable[[str, Ints], Ints]
+    """Takes that text, and for each row the digits in its place."""
 
 
 class DatePattern:
@@ -51,33 +55,45 @@ class DatePattern:
         """
         self._fields: list[_Field] = []
         self._short_years = False
-        pieces = list(re.finditer(r"'((?:[^']|'')*)'|([A-Za-z])\2*|.", pattern, re.DOTALL))
+        pieces = list(re.finditer(r"'((?:[^']|'')*)'|([A-Za-z])\2*| +|.", pattern, re.DOTALL))
         expression = ""
         for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
             if piece[2]:
                 abuts = following is not None and bool(following[2]) and _is_number(following[0])
                 self._fields.append(field := _field(piece[0], abuts=abuts, fractions=fractions))
                 self._short_years |= field.letter == "y" and len(piece[0]) <= 2
-                expression += f"({field.expression})"
-            elif piece[1] is not None:
-                expression += re.escape(piece[1].replace("''", "'") or "'")
+                expression += f"({field.shape})"
             else:
-                expression += (
-                    r"\s+" if piece[0] == " " and not expression.endswith(r"\s+") else re.escape(piece[0].strip())
-                )
-        self._match = re.compile(expression, re.IGNORECASE).fullmatch
+                text = piece[0] if piece[1] is None else piece[1].replace("''", "'") or "'"
+                expression += _SPACES.join(map(re.escape, re.split(" +", text.translate(_ALL_ZEROS))))
+        self._match = re.compile(expression, re.IGNORECASE | re.ASCII).fullmatch
 
     def milliseconds(self, texts: Sequence[str]) -> Floats:
-        """Return each text's time since 1970 UTC, or NaN if it does not fit."""
-        matches = list(map(self._match, texts))
-        fitting = np.fromiter(map(bool, matches), np.bool_, len(matches))
-        moments = np.full(len(matches), np.nan)
-        if self._fields and fitting.any():
-            columns = list(zip(*map(re.Match.groups, compress(matches, fitting.tolist())), strict=True))  # type: ignore[arg-type]
-            pairs = list(zip(self._fields, columns, strict=True))
-            fields = {field.letter: np.fromiter(map(field.value, column), np.int64) for field, column in pairs}
-            moments[fitting] = _in_javas_century(fields) if self._short_years else _moments(fields)
+        """Return each text's time since 1970 UTC, or NaN if it does not fit.
+
+        Texts that differ only in their digits have one shape, which is matched once for all of them.
+        """
+        moments = np.full(len(texts), np.nan)
+        for shape, rows in _rows_by_shape(texts).items():
+            if self._fields and (match := self._match(shape)):
+                letters = "".join(map(texts.__getitem__, rows)).encode("utf-32-le", "surrogatepass")
+                digits = np.frombuffer(letters, "<i4").reshape(len(rows), len(shape)) - ord("0")
+                fields = {
+                    field.letter: field.values(match[group], digits[:, slice(*match.span(group))])
+                    for group, field in enumerate(self._fields, 1)
+                }
+                moments[rows] = _in_javas_century(fields) if self._short_years else _moments(fields)
         return moments
+
+
+def _rows_by_shape(texts: Sequence[str]) -> dict[str, list[int]]:
+    rows: dict[str, list[int]] = defaultdict(list)
+    shapes = "\0".join(texts).translate(_ALL_ZEROS).split("\0")  # far faster than text by text
+    for row, shape in enumerate(
+        shapes if len(shapes) == len(texts) else (text.translate(_ALL_ZEROS) for text in texts)
+    ):
+        rows[shape].append(row)
+    return rows
 
 
 def _is_number(letters: str) -> bool:
@@ -88,38 +104,37 @@ def _field(letters: str, *, abuts: bool, fractions: bool) -> _Field:
     """A number that abuts on the next has as many digits as letters. Any other may have fewer."""
     letter, count = _SAME_FIELD.get(letters[0], letters[0]), len(letters)
     if letter == "z":
-        return _Field(letter, f"(?:gmt|utc)?{_OFFSET}|{'|'.join(_ZONE_HOURS)}", _zone_offset)
+        return _Field(letter, f"(?:gmt|utc)?[+-]00?(?::?00)?|{'|'.join(_ZONE_HOURS)}", _zone_offsets)
     if not _is_number(letters):
-        names = {"G": _numbered("bc ad"), "a": _numbered("am pm"), "M": _numbered(_MONTHS), "u": _numbered(_WEEKDAYS)}
-        numbers = names[letter]
-        return _Field(letter, "|".join(numbers), lambda name: numbers.get(name.lower(), 0))
-    if letter == "y":
-        digits = {1: r"\d{1,4}", 2: r"\d\d(?:\d\d)?"}.get(count, rf"0{{0,{count - 3}}}\d{{4}}")
-        return _Field(letter, rf"\d{{{count}}}" if abuts else digits, int)
-    if letter == "S":
-        value = _fraction if fractions else lambda digits: int(digits) if len(digits) <= 3 else _fraction(digits)
-        return _Field(letter, rf"\d{{{count}}}" if abuts else r"\d{1,9}", value)
-    if letter not in _RANGES:
+        numbers = _numbered({"G": "bc ad", "a": "am pm", "M": _MONTHS, "u": _WEEKDAYS}[letter])
+        return _Field(letter, "|".join(numbers), lambda name, digits: np.full(len(digits), numbers[name.lower()]))
+    if letter not in (*_RANGES, "y", "S"):
         raise ValueError(f"Java's patterns have no letter {letters[0]}")
-    return _Field(letter, rf"\d{{{count if abuts else f'1,{max(count, 3)}'}}}", int)
+    years = {1: "0{1,4}", 2: "00(?:00)?"}.get(count, f"0{{4,{max(count, 4)}}}")
+    shape = "0" * count if abuts else years if letter == "y" else "0{1,9}"
+    return _Field(letter, shape, partial(_milliseconds, fractions=fractions) if letter == "S" else _numbers)
 
 
-@cache
 def _numbered(names: str) -> dict[str, int]:
     """Count from 1. A name may be cut to three letters."""
     numbers = {form: number for number, name in enumerate(names.split(), 1) for form in (name, name[:3])}
-    return numbers | ({"sept": 9} if names is _MONTHS else {})
+    return numbers | ({"sept": 9} if names == _MONTHS else {})
 
 
-def _fraction(digits: str) -> int:
-    return int(digits[:3].ljust(3, "0"))
+def _numbers(shape: str, digits: Ints) -> Ints:
+    return digits @ 10 ** np.arange(digits.shape[1], dtype=np.int64)[::-1]
 
 
-@cache
-def _zone_offset(zone: str) -> int:
-    if not (offset := re.search(r"([+-])(\d\d?)(?::?(\d\d))?$", re.sub(r"([+-]\d)(\d\d)$", r"\1:\2", zone))):
-        return int(_ZONE_HOURS.get(zone.lower(), 0) * _HOUR)
-    return int(f"{offset[1]}1") * (int(offset[2]) * _HOUR + int(offset[3] or 0) * _MINUTE)
+def _milliseconds(shape: str, digits: Ints, *, fractions: bool) -> Ints:
+    return _numbers(shape, digits[:, :3]) * 10 ** (max(3 - len(shape), 0) * fractions)
+
+
+def _zone_offsets(shape: str, digits: Ints) -> Ints:
+    if shape.lower() in _ZONE_HOURS:
+        return np.full(len(digits), int(_ZONE_HOURS[shape.lower()] * _HOUR))
+    number = _numbers(shape, digits[:, [place for place, mark in enumerate(shape) if mark == "0"]])
+    hours, minutes = divmod(number, 100) if shape.count("0") > 2 else (number, 0)
+    return (-1 if "-" in shape else 1) * (hours * _HOUR + minutes * _MINUTE)
 
 
 def _in_javas_century(fields: _Fields) -> Floats:

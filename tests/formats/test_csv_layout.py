@@ -127,6 +127,7 @@ def test_a_file_with_no_header_keeps_its_first_row():
         ("x,y\n1,yes\n2,yes.\n3,no\n", "both 'yes' and 'yes.'", "-n 2"),
         ("x,y\n$1,a\n€2,b\n$3,a\n", "'€2' in row 2", "-n 1"),
         ("x,y\n1,a\n2,b,7\n3,a\n", "3 values", ""),
+        (b"x,y\n1,a\n2,b\n3,caf\xe9,7\n", "line 4: .* has 3 values", ""),
         ("x,x\n1,a\n", "two columns are named 'x'", ""),
         ("x,y\n1,a\n".encode("utf-16"), "UTF-8", ""),
         ("", "empty", ""),

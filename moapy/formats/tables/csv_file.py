@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Collection, Generator
-from contextlib import closing, suppress
+from contextlib import closing
+from functools import reduce
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -140,38 +141,34 @@ class CsvFile(Table):
         return len(lines)
 
     def _columns(self, lines: _Lines, numbers: set[int]) -> list[pa.Array]:
-        columns = None
-        if numbers:
-            with suppress(pa.ArrowInvalid):
-                columns = self._parsed(lines, numbers)
+        columns = self._parsed(lines.data, numbers)
+        if columns is None or _has_an_empty_row(columns):
+            filled = self._without_blank_rows(lines.data)
+            columns = columns if filled is None else self._parsed(filled, numbers)
+            if columns is None and numbers:
+                self._plain_numbers = set()  # a word or a thousands mark among them, which only their text can show
+                columns = self._columns(lines, set())
         if columns is None:
-            self._plain_numbers = set()  # a word or a thousands mark among them, which only their text can show
-            columns = self._parsed(lines, set())
-        if columns and all(column.null_count for column in columns):
-            blank_row = rb'(?m)^(?:[ \t"]*%b)+[ \t"]*(?=\r?$)' % re.escape(encode(self._dialect.separator))
-            filled, blank_rows = re.subn(blank_row, b"", lines.data.replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
-            if blank_rows:
-                return self._columns(lines._replace(data=filled), numbers & self._plain_numbers)
+            raise self._misfit(lines)
         return columns
 
-    def _parsed(self, lines: _Lines, numbers: set[int]) -> list[pa.Array]:
-        dialect, misfits = self._dialect, list[Any]()
+    def _without_blank_rows(self, lines: bytes) -> bytes | None:
+        """Return nothing if there are none. The last mark is how DOS ended a file."""
+        blank_row = rb'(?<![^\r\n])(?:[ \t%b\x1a]|"")+(?![^\r\n])' % encode(self._dialect.separator)
+        filled, blank_rows = re.subn(blank_row, b"", lines)
+        return filled if blank_rows else None
 
-        def on_misfit(row: Any) -> str:
-            if not row.text.strip(f' \t"{dialect.separator}\x1a'):
-                return "skip"
-            misfits.append(row)
-            return "error"
-
-        if not lines.data.strip(b"\r\n"):
+    def _parsed(self, lines: bytes, numbers: set[int]) -> list[pa.Array] | None:
+        """Return nothing if a row has another width, or one of the numbers is none."""
+        if not lines.strip(b"\r\n"):
             return []
-        reading = pyarrow.csv.ReadOptions(use_threads=False, block_size=len(lines.data) + 1, column_names=self._keys)
+        dialect = self._dialect
+        reading = pyarrow.csv.ReadOptions(use_threads=False, block_size=len(lines) + 1, column_names=self._keys)
         parsing = pyarrow.csv.ParseOptions(
             delimiter=dialect.separator,
             quote_char=dialect.quote,
             escape_char=dialect.escape or False,
             newlines_in_values=True,
-            invalid_row_handler=on_misfit,
         )
         converting = pyarrow.csv.ConvertOptions(
             check_utf8=False,
@@ -180,28 +177,28 @@ class CsvFile(Table):
             decimal_point=self.spelling.notation.decimal,
         )
         try:
-            table = pyarrow.csv.read_csv(pa.BufferReader(lines.data), reading, parsing, converting)
+            table = pyarrow.csv.read_csv(pa.BufferReader(lines), reading, parsing, converting)
         except pa.ArrowInvalid:
-            if misfits:
-                raise self._misfit(lines, misfits[0]) from None
-            raise
-        columns = [column.combine_chunks() for column in table.columns] if table.num_rows else []
-        return [
-            cells if i in numbers else with_nulls(_trimmed(cells), self._missing) for i, cells in enumerate(columns)
-        ]
+            return None
+        columns = enumerate(column.combine_chunks() for column in table.columns)
+        return [cells if i in numbers else with_nulls(_trimmed(cells), self._missing) for i, cells in columns]
 
-    def _misfit(self, lines: _Lines, row: Any) -> DataError:
-        text = encode(row.text)
-        found = re.search(rb"(?<![^\r\n])%b(?![^\r\n])" % re.escape(text), lines.data)
-        line = lines.line_at(found.start()) if found else None
-        cause = (
-            f"the row '{shorten(decode(text))}' has {counted(row.actual_columns, 'value')}, not {row.expected_columns}"
-        )
-        if self._may_take_single_quotes:
-            rows = Dialect(self._dialect.separator, "'").rows(text)
-            if [len(each.cells) for each in rows] == [row.expected_columns]:
-                return SingleQuotes(self.path, line, cause)
-        return DataError(self.path, line, cause)
+    def _misfit(self, lines: _Lines) -> DataError:
+        width, separator = len(self.names), self._dialect.separator
+        for lines_above, cells in self._dialect.rows(lines.data):
+            if len(cells) != width:
+                text = lines.data.splitlines()[lines_above]
+                cause = f"the row '{shorten(decode(text))}' has {counted(len(cells), 'value')}, not {width}"
+                widths_otherwise = [len(row.cells) for row in Dialect(separator, "'").rows(text)]
+                error = SingleQuotes if self._may_take_single_quotes and widths_otherwise == [width] else DataError
+                return error(self.path, lines.first_line + lines_above, cause)
+        return DataError(self.path, None, f"a row from line {lines.first_line} on does not have {width} values")
+
+
+def _has_an_empty_row(columns: list[pa.Array]) -> bool:
+    if not columns or not all(column.null_count for column in columns):
+        return False
+    return reduce(pc.and_, (column.is_null() for column in columns)).true_count > 0
 
 
 def _trimmed(cells: pa.Array) -> pa.Array:

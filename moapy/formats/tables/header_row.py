@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -34,7 +35,7 @@ class _Evidence:
     """How many columns have, in the first row, each kind of cell."""
 
     def __init__(self, first: list[str], body: list[list[str]], notation: Notation) -> None:
-        self._notation = notation
+        self._notation, self._kind = notation, cache(partial(_kind, notation))
         self.words_above_values = self.values_above_values = self.labels_that_recur = self.labels_seen_once = 0
         self.numbers: list[_Numbers] = []
         for cell, column in zip(first, zip(*body, strict=True), strict=True):
@@ -57,14 +58,15 @@ class _Evidence:
         elif 5 * sum(count == 1 for count in Counter(below).values()) < len(below):  # a new label would be rare
             self.labels_seen_once += 1
 
-    def _kind(self, cell: str) -> str:
-        if self._notation.fits(cell):
-            return "number"
-        if looks_like_a_date(cell):
-            return "date"
-        if NUMBER_LIKE.fullmatch(cell):
-            return "amount"
-        return "truth" if cell.lower() in TRUTHS else "code" if re.search(r"\d", cell) else "word"
+
+def _kind(notation: Notation, cell: str) -> str:
+    if notation.fits(cell):
+        return "number"
+    if looks_like_a_date(cell):
+        return "date"
+    if NUMBER_LIKE.fullmatch(cell):
+        return "amount"
+    return "truth" if cell.lower() in TRUTHS else "code" if re.search(r"\d", cell) else "word"
 
 
 def is_header(first: list[str], body: list[list[str]], notation: Notation) -> bool | None:

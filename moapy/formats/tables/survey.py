@@ -12,6 +12,7 @@ from moapy.formats.arrow import flags_of, numbers_of, texts_of
 from moapy.formats.tables.dates import milliseconds, spellings_for
 from moapy.formats.tables.missing import MISSING_WORDS, with_nulls
 from moapy.formats.tables.table import Spelling
+from moapy.formats.text import decode
 
 MOST_LABELS = 100_000
 MOST_EXACT_DIGITS = 15
@@ -38,7 +39,7 @@ class TextCounts:
 
     def add(self, cells: pa.Array) -> None:
         if not self.overflowed:
-            texts, counts = cells.drop_null().value_counts().flatten()
+            texts, counts = (cells.drop_null() if cells.null_count else cells).value_counts().flatten()
             self._texts.append(texts)
             self._counts.append(numbers_of(counts))
             self._held += len(texts)
@@ -48,7 +49,8 @@ class TextCounts:
     def by_text(self) -> dict[str, int]:
         if not self._texts:
             return {}
-        self._merge()
+        if len(self._texts) > 1:
+            self._merge()
         return dict(zip(texts_of(self._texts[0]), self._counts[0].astype(int).tolist(), strict=True))
 
     def _merge(self) -> None:
@@ -90,7 +92,7 @@ class Survey:
                 self.is_empty = False
                 self.not_a_date = self.not_a_date or Cell("", 0)
             elif not (self.not_a_number and self.not_a_date):
-                self._test(cells if self.spelling.typed else with_nulls(cells, MISSING_WORDS))
+                self._test(cells)
             if self.counts_all or (self.not_a_number and self.not_a_date and is_text):
                 self.counts.add(as_text(cells))
             else:
@@ -98,23 +100,32 @@ class Survey:
         self.rows += len(cells)
 
     def _test(self, cells: pa.Array) -> None:
+        missing = () if self.spelling.typed else MISSING_WORDS
+        if self.is_empty:
+            head = cells.view(pa.binary())[0].as_py()  # mostly it is filled, and a wide file has many to look at
+            if head is not None and decode(head) not in missing:
+                self._begin_with(Cell(decode(head), self.rows + 1))
+        if self.not_a_number and self.not_a_date:
+            return
+        cells = with_nulls(cells, missing) if missing else cells
         if cells.null_count == len(cells):
             return
-        spelling, present = self.spelling, cells.is_valid()
         if self.is_empty:
-            first = self._first_of(cells, present)
-            self.is_empty, self.first = False, first.text
-            self.notation = self.notation.for_cells_like(first.text)
-            self.date_spellings = spellings_for(first.text, spelling.date_pattern)
-            if spelling.typed:
-                self.not_a_number = first
-                self.date_spellings = [each for each in self.date_spellings if each == spelling.date_pattern]
-            self.not_a_date = None if self.date_spellings else first
-            self.counts_all |= len(first.text) > MOST_EXACT_DIGITS and first.text.isdecimal()
+            self._begin_with(self._first_of(cells, cells.is_valid()))
         if not self.not_a_number and (numbers := self.notation.numbers(cells)).null_count > cells.null_count:
-            self.not_a_number = self._first_of(cells, pc.and_(present, numbers.is_null()))
+            self.not_a_number = self._first_of(cells, pc.and_(cells.is_valid(), numbers.is_null()))
         if not self.not_a_date:
             self._narrow_date_spellings(cells)
+
+    def _begin_with(self, first: Cell) -> None:
+        spelling, self.is_empty, self.first = self.spelling, False, first.text
+        self.notation = self.notation.for_cells_like(first.text)
+        self.date_spellings = spellings_for(first.text, spelling.date_pattern)
+        if spelling.typed:
+            self.date_spellings = [each for each in self.date_spellings if each == spelling.date_pattern]
+        self.not_a_number = first if spelling.typed or not self.notation.fits(first.text) else None
+        self.not_a_date = None if self.date_spellings else first
+        self.counts_all |= len(first.text) > MOST_EXACT_DIGITS and first.text.isdecimal()
 
     def _narrow_date_spellings(self, cells: pa.Array) -> None:
         present = flags_of(cells.is_valid())
@@ -134,4 +145,4 @@ class Survey:
 def as_text(cells: pa.Array) -> pa.Array:
     if pa.types.is_floating(cells.type):
         cells = pc.if_else(pc.is_nan(cells), pa.nulls(1, cells.type)[0], cells)
-    return cells.cast(pa.string())
+    return cells if cells.type == pa.string() else cells.cast(pa.string())
