@@ -116,6 +116,7 @@ TABLE = ",day,y,note,a\n" + "".join(f"{i},2024-01-{i % 28 + 1:02},{i % 3},word{i
         ("EvaluatePrequential -s ({})", "{0,1,2}"),
         ("EvaluatePrequential -l (trees.HoeffdingOptionTree -g 9) -s ({})", "{0,1,2}"),
         ("EvaluatePrequentialRegression -l trees.ORTO -s (FilteredStream -s ({}))", "numeric"),
+        ("EvaluateConceptDrift -s ({})", "{0,1,2}"),
         ("EvaluatePrequentialPredictionIntervals -s '{}'", "numeric"),
         ("EvaluateModelRegression -m (LearnModelRegression -s ({}))", "numeric"),
     ],

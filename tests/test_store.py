@@ -63,7 +63,7 @@ def test_the_results_in_a_store_of_format_1_can_be_reported_and_are_not_reused(m
     position = json.loads(chunks[0][3]).index(ACCURACY)
     assert [float(row[ACCURACY]) for row in tidy("s-report")] == [row[position] for row in last_rows]
     assert (
-        "2 stored results were made by other code"
+        "for 2 of them the stored result was made by other code"
         in moapy_command("experiment", "s.toml", "--store=runs.sqlite").stderr
     )
 

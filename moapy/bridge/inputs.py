@@ -97,7 +97,8 @@ def _stream_of_files(setting: Setting, task: LearningTask | None) -> Stream | No
         return None
     if not (stream and any(isinstance(part, FileStream) for part in stream.walk())):
         return None
-    return task.replace(stream=stream).fitted_stream() if task else stream
+    takes_it = task and isinstance(stream, type(task).stream.role)  # MOA's EvaluateConceptDrift takes files too
+    return task.replace(stream=stream).fitted_stream() if task and takes_it else stream
 
 
 class _Copies:

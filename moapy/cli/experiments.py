@@ -71,7 +71,7 @@ def _carry_out(plan: Plan, results: Results, options: Namespace) -> None:
 def _look_up(plan: Plan, results: Results, options: Namespace) -> None:
     plan.look_up(results, getattr(options, "moa_jar", None))
     if results.damaged:
-        _say(f"{len(results.damaged):,} stored results are damaged, and are left out")
+        _say(f"for {len(results.damaged):,} of the runs the stored result is damaged, and is left out")
     if not len(results):
         raise MoapyError("none of these runs has a stored result")
     other = f", {len(results.of_other_code):,} of them made by other code" * bool(results.of_other_code)
@@ -100,11 +100,9 @@ class _Status:
                 + f", {progress.stored_before:,} of them stored" * bool(progress.stored_before)
             )
             if outdated := len(self._results.of_other_code):
-                self._say(
-                    f"{outdated:,} stored results were made by other code, and are run again (--stored shows them)"
-                )
+                self._say(f"for {outdated:,} of them the stored result was made by other code; --stored would show it")
             if damaged := len(self._results.damaged):
-                self._say(f"{damaged:,} stored results are damaged, and are run again")
+                self._say(f"for {damaged:,} of them the stored result is damaged, and is not used")
             if sys.stderr.isatty():
                 self._bar = import_module("tqdm").tqdm(total=progress.total, bar_format="{bar:30} {desc}", leave=False)
         for trial, cause in self._results.failures.items() if progress.failed > self._failed else ():
