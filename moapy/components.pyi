@@ -174,10 +174,10 @@ class Perceptron(moapy.learners.functions.perceptron.Perceptron):
     'A sigmoid unit for each class, trained by gradient descent on its squared error.'
     def __init__(self, *, learning_ratio: float = 1.0, seed: int = 1) -> None: ...
 class SGD(moapy.learners.functions.gradient_descent.SGD):
-    'One linear model, which parts the first class from the rest or predicts a number (with -o SQUAREDLOSS).'
+    'A linear model, trained by stochastic gradient descent. From a third class on, it has one for each class.'
     def __init__(self, *, decay: float = 0.0001, learning_rate: float = 0.0001, loss: str = 'HINGE') -> None: ...
 class SGDMultiClass(moapy.learners.functions.gradient_descent.SGDMultiClass):
-    'SGD with a linear model for each class, against the rest.'
+    'SGD with a linear model for each class from the start. The one with the highest output wins.'
     def __init__(self, *, decay: float = 0.0001, learning_rate: float = 0.0001, loss: str = 'HINGE') -> None: ...
 class KNearestNeighbours(moapy.learners.lazy.knn.KNearestNeighbours):
     'Predicts from the nearest of the latest rows: their commonest class, or the mean or median of their targets.'

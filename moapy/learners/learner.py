@@ -65,9 +65,11 @@ class Learner(Component, Estimator, role="learner", package="moa.classifiers"):
         return copy_of(model)
 
     def classifies(self, if_either: bool = True) -> bool:
-        """Say whether it predicts classes. A wrapper does as its innermost learner does."""
-        innermost = [part for part in self.walk() if isinstance(part, Learner)][-1]
-        return isinstance(innermost, Classifier) and (if_either or not isinstance(innermost, Regressor))
+        """Say whether it predicts classes. The outermost learner in it that can predict only one kind decides."""
+        for part in self.walk():
+            if isinstance(part, Learner) and not (isinstance(part, Classifier) and isinstance(part, Regressor)):
+                return isinstance(part, Classifier)
+        return if_either
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
         if not self._is_fitted:

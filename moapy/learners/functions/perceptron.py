@@ -9,6 +9,7 @@ from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
 from moapy.core.lanes import WIDTH, Lanes, load, padded, splat, store, where
 from moapy.core.state import State
+from moapy.learners.functions.stepping import SteppingModel
 from moapy.learners.learner import Classifier
 from moapy.learners.model import Model
 from moapy.learners.wording import linear
@@ -19,7 +20,7 @@ class Perceptron(Classifier, name="functions.Perceptron"):
     """A sigmoid unit for each class, trained by gradient descent on its squared error.
 
     Inputs are used as they are, a nominal one by the index of its label, so scale them first. A missing or
-    infinite input contributes nothing. As in MOA, a row's weight does not change the size of its step.
+    infinite input contributes nothing. A row of twice the mean weight gets two steps, and one of half gets half a step.
     """
 
     reference = "Bifet, Holmes, Pfahringer and Frank, Fast perceptron decision tree learning, PAKDD 2010"
@@ -38,7 +39,7 @@ class Perceptron(Classifier, name="functions.Perceptron"):
             yield f"{label}: sigmoid({linear(names, weights[:-1], weights[-1])})"
 
 
-class PerceptronModel(Model):
+class PerceptronModel(SteppingModel):
     __state__ = State(learned="weights", scratch="outputs")
 
     def __init__(self, header: Header, learning_ratio: float) -> None:
@@ -55,22 +56,16 @@ class PerceptronModel(Model):
             for i in range(label % WIDTH, self.weights.shape[1], WIDTH):
                 self.weights[label // WIDTH, i] = 0.2 * random.next_double() - 0.1
 
-    def predict(self, x: Floats, votes: Floats) -> None:
+    def look_at(self, x: Floats) -> None:
         for lane in range(0, self.classes, WIDTH):
             store(self.outputs, lane, self.activate(x, lane))
-        self.vote(votes)
 
-    def learn(self, x: Floats, y: float, weight: float) -> None:
+    def step(self, x: Floats, y: float, share: float) -> None:
         for lane in range(0, self.classes, WIDTH):
-            outputs = self.activate(x, lane)
-            store(self.outputs, lane, outputs)
+            outputs = load(self.outputs, lane)
             errors = where(load(self.class_numbers, lane) == y, 1.0, 0.0) - outputs
-            steps = errors * outputs * (splat(1.0) - outputs) * self.learning_ratio
+            steps = errors * outputs * (splat(1.0) - outputs) * (self.learning_ratio * share)
             self.move(x, lane, where(outputs > 0.0, steps, 0.0))  # not where a sum overflowed to NaN
-
-    def predict_and_learn(self, x: Floats, y: float, weight: float, votes: Floats) -> None:
-        self.learn(x, y, weight)
-        self.vote(votes)
 
     def activate(self, x: Floats, lane: int) -> Lanes:
         weights, sums = self.weights[lane // WIDTH], splat(0.0)

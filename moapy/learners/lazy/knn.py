@@ -1,3 +1,4 @@
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -16,8 +17,8 @@ from moapy.options.kinds import Choice, Flag, Int
 class KNearestNeighbours(Classifier, Regressor, name="lazy.kNN"):
     """Predicts from the nearest of the latest rows: their commonest class, or the mean or median of their targets.
 
-    Each numeric input is scaled by its range in those rows, and rows that tie with the last neighbour count too. As
-    in MOA, a row's weight does not matter.
+    Each numeric input is scaled by its range in those rows, and rows that tie with the last neighbour count too. Each
+    neighbour has as much say as its weight.
     """
 
     reference = "Bifet and others, Efficient data stream classification via probabilistic adaptive windows, 2013"
@@ -60,21 +61,23 @@ class Neighbours(Model):
         distances, targets, found = self.distances[: self.window.count], self.window.targets, 0
         self.window.measure_distances(x, distances)
         reach = _ranked(distances, min(self.neighbours, len(distances)), self.heap)
+        nearest, weights = distances, self.heap  # both are free from here on
         for row in range(len(distances)):
             if distances[row] <= reach:
-                distances[found] = targets[row]
+                nearest[found], weights[found] = targets[row], self.window.weights[row]
                 found += 1
-        nearest = distances[:found]
         if not self.numeric:
-            for label in nearest:
-                votes[int(label)] += 1.0
+            for i in range(found):
+                votes[int(nearest[i])] += weights[i]
         elif self.median:
-            votes[0] = (_ranked(nearest, (found + 1) // 2, self.heap) + _ranked(nearest, found // 2 + 1, self.heap)) / 2
+            votes[0] = _weighted_median(nearest[:found], weights)
         else:
-            votes[0] = total(nearest) / found
+            for i in range(found):
+                votes[0] += nearest[i] * weights[i]
+            votes[0] /= total(weights[:found])
 
     def learn(self, x: Floats, y: float, weight: float) -> None:
-        self.window.add(x, y)
+        self.window.add(x, y, weight)
         if self.window.count > len(self.distances):
             self.grow()
 
@@ -84,6 +87,26 @@ class Neighbours(Model):
             with_room(self.distances, self.window.count),
             with_room(self.heap, self.window.count),
         )
+
+
+@outlined
+def _weighted_median(values: Floats, weights: Floats) -> float:
+    """Halve the range that holds it, and each time close in on the values on either side of the cut."""
+    low, high = math.inf, -math.inf
+    for value in values:
+        low, high = min(low, value), max(high, value)
+    while low < high:
+        middle = low / 2 + high / 2
+        cut, below, above, weight_below, weight_above = middle if low < middle < high else low, low, high, 0.0, 0.0
+        for i in range(len(values)):
+            if values[i] <= cut:
+                below, weight_below = max(below, values[i]), weight_below + weights[i]
+            else:
+                above, weight_above = min(above, values[i]), weight_above + weights[i]
+        if weight_below == weight_above:
+            return (below + above) / 2
+        low, high = (low, below) if weight_below > weight_above else (above, high)
+    return low
 
 
 @outlined

@@ -9,6 +9,7 @@ from moapy.core.columns import Columns
 from moapy.core.compiled import Compiled, allocates, kernel, outlined
 from moapy.core.header import NO_LABELS, Header
 from moapy.core.state import State, are_within, require
+from moapy.core.state_steps import Added
 
 
 class Window(Compiled):
@@ -17,13 +18,19 @@ class Window(Compiled):
     An infinite input counts as missing, and a missing one is as far from any other as it could be.
     """
 
-    __state__ = State(learned="nominal count position lows highs", growing="targets", any_shape="values scaled")
+    __state__ = State(
+        learned="nominal count position lows highs",
+        growing="targets weights",
+        any_shape="values scaled",
+        steps=[Added("weights", lambda old: np.ones(len(old["targets"])))],
+    )
 
     def __init__(self, header: Header, width: int) -> None:
         inputs = len(header.inputs)
         self.nominal = np.array([attribute.kind == "nominal" for attribute in header.inputs], np.bool_)
         self.width, self.count, self.position = width, 0, 0
-        self.values, self.scaled, self.targets = np.zeros((inputs, 0)), np.zeros((inputs, 0)), np.zeros(0)
+        self.values, self.scaled = np.zeros((inputs, 0)), np.zeros((inputs, 0))
+        self.targets, self.weights = np.zeros(0), np.zeros(0)
         self.lows, self.highs = np.full(inputs, math.inf), np.full(inputs, -math.inf)
 
     def __check__(self, columns: Columns) -> None:
@@ -34,6 +41,7 @@ class Window(Compiled):
             position=0 <= self.position < self.width and self.count in (self.position, self.width),
             values=self.values.shape == (columns.inputs, room),
             scaled=self.scaled.shape == (columns.inputs, room) and not np.isinf(self.scaled).any(),
+            weights=len(self.weights) == room and (self.weights[: self.count] > 0.0).all(),
             targets=not columns.classes or are_within(self.targets, columns.classes),
         )
 
@@ -42,12 +50,12 @@ class Window(Compiled):
             self.nominal[i] = label_counts[i] != NO_LABELS
 
     @outlined
-    def add(self, x: Floats, y: float) -> None:
+    def add(self, x: Floats, y: float, weight: float) -> None:
         at, replaces = self.position, self.count == self.width
         if at == len(self.targets):
             self.grow()
         self.position, self.count = (at + 1) % self.width, min(self.count + 1, self.width)
-        self.targets[at] = y
+        self.targets[at], self.weights[at] = y, weight
         for i in range(len(x)):
             value, old = x[i] if math.isfinite(x[i]) else math.nan, self.values[i, at] if replaces else math.nan
             self.values[i, at] = value
@@ -63,7 +71,8 @@ class Window(Compiled):
         for i in range(len(values)):
             copy_into(values[i], self.values[i])
             copy_into(scaled[i], self.scaled[i])
-        self.values, self.scaled, self.targets = values, scaled, with_room(self.targets, room)[:room]
+        self.values, self.scaled = values, scaled
+        self.targets, self.weights = with_room(self.targets, room)[:room], with_room(self.weights, room)[:room]
 
     def find_range(self, i: int) -> None:
         values, scaled, low, high = self.values[i][: self.count], self.scaled[i], math.inf, -math.inf
