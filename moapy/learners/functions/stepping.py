@@ -1,5 +1,7 @@
 """How a model that takes a step of a set size at each row heeds the rows' weights."""
 
+import math
+
 from moapy.core.arrays import Floats
 from moapy.core.compiled import outlined
 from moapy.core.state import State
@@ -55,6 +57,6 @@ class SteppingModel(Model):
     @outlined
     def repeat(self, x: Floats, y: float, steps: float) -> None:
         self.step(x, y, min(steps, 1.0))
-        while (steps := steps - 1.0) > 0.0:
+        for taken in range(1, math.ceil(steps)):
             self.look_at(x)
-            self.step(x, y, min(steps, 1.0))
+            self.step(x, y, min(steps - taken, 1.0))
