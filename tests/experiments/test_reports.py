@@ -7,8 +7,9 @@ import pytest
 import moapy
 from moapy.experiments.reports.document import Figure, Table
 from moapy.experiments.studies.perceptron import PerceptronStudy
-from moapy.experiments.studies.reductions import Scores, honest_choice, papers_co_training, papers_self_training
+from moapy.experiments.studies.reductions import Scores, chosen_setting, papers_co_training, papers_self_training
 from moapy.experiments.studies.semi_supervised import SemiSupervisedStudy
+from moapy.experiments.studies.semi_supervised_answer import answer
 from tests.experiments.helpers import assert_as_alone, carried_out, experiment, opened, tidy
 from tests.helpers import ACCURACY
 
@@ -74,7 +75,8 @@ def test_an_unknown_measure_is_named_and_loses_no_result(moapy_command):
 def test_the_perceptron_study_shows_both_fading_factors(moapy_command):
     done = moapy_command("study", "perceptron", "--out", "out")
     (line,) = (line.split() for line in done.stdout.splitlines() if line.split()[:2] == ["prequential", "1"])
-    assert list(map(float, line[2:])) == pytest.approx([73.03, 74.8, 74.11, 74.72, 99.9999], abs=0.005)
+    assert list(map(float, line[2:])) == pytest.approx([73.03, 74.8, 74.11, 74.72, 99.9999, 99], abs=0.005)
+    assert "within a point of the paper in 6 of 6 runs" in " ".join(done.stdout.split())
     assert Path("out/curves.png").exists()
 
 
@@ -95,8 +97,8 @@ def test_a_cell_of_the_semi_supervised_study_equals_its_task_run_alone():
         study.write(Path("out"), report := study.report(results), results)
     errors = {(row["method"], row["seed"], row["unlabelled"]): float(row["mean relative error"]) for row in tidy("out")}
     gains = [100 * (1 - errors["self-training", seed, "90"] / errors["plain", seed, "90"]) for seed in "12"]
-    assert report.main[3].rows[0][0] == "Mine"
-    assert report.main[3].rows[0][3].startswith(f"{np.mean(gains):+.1f} ±")
+    assert report.main[7].rows[0][0] == "Mine"
+    assert report.main[7].rows[0][3].startswith(f"{np.mean(gains):+.1f} ±")
     assert all(
         Path(f"out/{block.file_name}.pdf").exists()
         for block in report.sections["The grid"]
@@ -104,11 +106,27 @@ def test_a_cell_of_the_semi_supervised_study_equals_its_task_run_alone():
     )
 
 
-def test_the_papers_measure_is_fooled_by_noise_and_the_honest_one_is_not():
-    random, papers, honest = np.random.default_rng(0), [], []
+def test_the_papers_measure_is_fooled_by_noise_and_a_choice_on_other_seeds_is_not():
+    random, papers, on_other_seeds = np.random.default_rng(0), [], []
     for _ in range(300):
         errors = Scores(*(random.normal(1, 0.05, shape) for shape in (10, 10, (10, 6, 10))))
         papers.append(papers_co_training(errors))
-        honest.append(honest_choice(errors).against_reference(errors).mean())
+        on_other_seeds.append(chosen_setting(errors).against_reference(errors).mean())
         assert papers_self_training(errors) >= 0
-    assert (min(papers), np.mean(papers) > 2, abs(np.mean(honest)) < 0.8) == (0, True, True)
+    assert (min(papers), np.mean(papers) > 2, abs(np.mean(on_other_seeds)) < 0.8) == (0, True, True)
+
+
+@pytest.mark.parametrize(
+    ("relative", "absolute", "verdict"),
+    [
+        ([(3, 1), (2, 1)], [(2, 1), (2, 1)], "co-training helps in most cases"),
+        ([(3, 1), (0, 1)], [(2, 1), (0, 1)], "co-training helps only on a"),
+        ([(50, 9), (-3, 1)], [(-200, 20), (0, 1)], "co-training does not help"),
+        ([(3, np.nan), (2, np.nan)], [(3, np.nan), (2, np.nan)], "too few seeds"),
+    ],
+)
+def test_the_verdict_on_co_training_follows_the_intervals(relative, absolute, verdict):
+    cells = [("a", 0), ("b", 0)]
+    by_cell = [dict(zip(cells, each, strict=True)) for each in ([0.0, 1.0], relative, absolute, [(-9, 1)] * 2)]
+    said = answer(papers=by_cell[0], co_training=by_cell[1], co_training_absolute=by_cell[2], self_training=by_cell[3])
+    assert verdict in said[-1]

@@ -1,4 +1,4 @@
-"""How much unlabelled rows lower the error: by the paper's measure, and by one that noise cannot flatter."""
+"""How much unlabelled rows lower the error: by the paper's measure, and with the setting chosen on other seeds."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -58,7 +58,7 @@ class Choice(NamedTuple):
         return reduction(scores.plain[self.other_seeds], self.scores(scores))
 
 
-def honest_choice(errors: Scores) -> Choice:
+def chosen_setting(errors: Scores) -> Choice:
     half = max(len(errors.co_training) // 2, 1)
     means = errors.co_training[:half, :, 1:].mean(axis=0)
     overlap, threshold = np.unravel_index(means.argmin(), means.shape)

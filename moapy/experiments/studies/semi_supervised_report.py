@@ -14,10 +14,11 @@ from moapy.experiments.studies.reductions import (
     Choice,
     Design,
     Scores,
-    honest_choice,
+    chosen_setting,
     papers_co_training,
     papers_self_training,
 )
+from moapy.experiments.studies.semi_supervised_answer import answer
 from moapy.learners.semisupervised.wrapper import UNLABELLED_USED
 from moapy.tasks.semi_supervised import UNLABELLED
 
@@ -50,7 +51,7 @@ def write_up(design: Design, columns: Mapping[str, Callable[[str], Scores]], *, 
     if not sets:
         return Report(_TITLE, {"MRER": notes}, notes)
     writer = _Writer(design, sets)
-    main = [*writer.reductions(), *notes]
+    main = [*writer.answer(), *writer.reductions(), *notes]
     sections: dict[str, list[Block]] = {
         "MRER": [*main, writer.reduction_figure()],
         "Against one model": writer.against_plain(),
@@ -63,7 +64,7 @@ def write_up(design: Design, columns: Mapping[str, Callable[[str], Scores]], *, 
 def _gathered(design: Design, column: Callable[[str], Scores]) -> _Set:
     errors = column(MEAN_RELATIVE_ERROR)
     used = 100 * column(UNLABELLED_USED).co_training / column(UNLABELLED).co_training.clip(1)
-    choices = [honest_choice(errors.at(share)) for share in range(len(design.shares))]
+    choices = [chosen_setting(errors.at(share)) for share in range(len(design.shares))]
     return _Set(errors, column("mean absolute error"), used, choices)
 
 
@@ -80,15 +81,26 @@ class _Writer:
     def __init__(self, design: Design, sets: dict[str, _Set]) -> None:
         self._design, self._sets, self._shares = design, sets, range(len(design.shares))
 
+    def answer(self) -> list[str]:
+        cells = {(name, share): own.errors.at(share) for name, own in self._sets.items() for share in self._shares}
+        absolute = {(name, share): self._sets[name].absolute_errors.at(share) for name, share in cells}
+        choices = {(name, share): self._sets[name].choices[share] for name, share in cells}
+        return answer(
+            papers={cell: papers_co_training(errors) for cell, errors in cells.items()},
+            co_training={cell: _estimate(choices[cell].against_reference(cells[cell])) for cell in cells},
+            co_training_absolute={cell: _estimate(choices[cell].against_reference(absolute[cell])) for cell in cells},
+            self_training={cell: _estimate(_self_training(errors)) for cell, errors in cells.items()},
+        )
+
     def reductions(self) -> list[Block]:
         return [
             self._table(
                 "Co-training, by the paper's MRER: the best of the grid against its reference, in percent, at each "
-                "share unlabelled. It cannot be negative, and noise alone makes it positive.",
+                "share unlabelled. The reference is among the candidates, so this cannot be negative.",
                 lambda own, share: number_text(papers_co_training(own.errors.at(share)), 2),
             ),
             self._table(
-                "Co-training, honestly: the setting is chosen on the first half of the seeds and measured on the "
+                "Co-training, chosen on other seeds: the setting is chosen on half the seeds and measured on the "
                 "rest, with a 95% confidence interval. Below 0, unlabelled rows did harm.",
                 lambda own, share: _interval(own.choices[share].against_reference(own.errors.at(share))),
             ),
@@ -97,8 +109,8 @@ class _Writer:
                 lambda own, share: number_text(papers_self_training(own.errors.at(share)), 2),
             ),
             self._table(
-                "Self-training, honestly: it has no setting to choose, so all seeds count. Its reference is one "
-                "plain model.",
+                "Self-training against one plain model, with a 95% confidence interval. It has no setting to choose, "
+                "so all seeds count.",
                 lambda own, share: _interval(_self_training(own.errors.at(share))),
             ),
         ]
@@ -111,10 +123,10 @@ class _Writer:
         panels = {}
         for name, own in self._sets.items():
             errors = [own.errors.at(share) for share in self._shares]
-            honest = [choice.against_reference(each) for choice, each in zip(own.choices, errors, strict=True)]
+            measured = [choice.against_reference(each) for choice, each in zip(own.choices, errors, strict=True)]
             panels[name] = [
                 line("the paper's MRER", 1, [np.array([papers_co_training(each)]) for each in errors]),
-                line("honest MRER, with its 95% interval", 0, honest),
+                line("chosen on other seeds, with its 95% interval", 0, measured),
             ]
         chart = Lines(panels, "MRER (percent)", "percent unlabelled", list(map(str, self._design.shares)))
         return Figure("mrer", "Co-training's MRER, by both measures.", chart)
