@@ -248,3 +248,8 @@ def test_a_learner_that_only_moa_has_is_tested_under_the_header_that_it_was_trai
     training = "LearnModel -l trees.HoeffdingOptionTree -s (CsvFileStream -f a.csv)"
     assert main(["run", "--engine=moa", f"EvaluateModel -m ({training}) -s (CsvFileStream -f b.csv) -f 100"]) == 0
     assert list(moapy.Curve.from_csv(capsys.readouterr().out.strip())[ACCURACY]) == [100, 100]
+
+
+def test_an_option_that_moa_lacks_is_refused_by_name(fake_moa, capsys):
+    assert main(["run", "--engine", "moa", "EvaluatePrequential -l (meta.OzaBag -r 7)"]) == 1
+    assert "MOA's meta.OzaBag has no option -r (randomSeed)" in capsys.readouterr().err

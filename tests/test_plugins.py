@@ -114,10 +114,19 @@ def test_an_entry_point_is_found(moapy_command, plugin):
 
 
 PAGE = (Path(__file__).parents[1] / "docs/architecture.md").read_text(encoding="utf-8")
-CONSTANT = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)[0]
+CONSTANT = (Path(__file__).parent / "stored/constant.py.txt").read_text(encoding="utf-8")
+"""The example of version 0.1.0, which declares no state."""
 
 
-def test_the_architecture_pages_learner_is_a_plugin_that_a_bag_takes(moapy_command):
+def test_the_architecture_pages_learner_is_a_plugin_that_can_be_saved(moapy_command):
+    Path("streak.py").write_text(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)[0])
+    Path("d.csv").write_text("x,y\n1,a\n2,b\n3,b\n4,a\n")
+    moapy_command("run", "--plugin=streak.py", "LearnModel -l Streak -s (CsvFileStream -f d.csv) -O m.moa")
+    moapy_command("run", "--plugin=streak.py", "EvaluateModel -m file:m.moa -s (CsvFileStream -f d.csv) -o out.csv")
+    assert Path("out.csv").read_text().split() == ["1,0", "1,1", "1,1", "1,0"]
+
+
+def test_a_compiled_plugin_is_a_learner_that_a_bag_takes(moapy_command):
     Path("beside.py").write_text("")
     Path("constant.py").write_text(f"{CONSTANT}\nimport beside")
     task = "EvaluatePrequential -l (OzaBag -l (Constant -c 1)) -i 100"

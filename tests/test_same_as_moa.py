@@ -28,7 +28,6 @@ def allow_for_repaired_scores(task, ours, theirs):
             ours[name][rows(name)] = theirs[name][rows(name)] = np.nan
 
     counts = theirs.values[:, 0]
-    leave_out("F1 Score|Precision|Recall", lambda name: np.isnan(theirs[name]))
     if "AbruptChangeGenerator" in task:
         leave_out("true changes|delay|warnings", lambda _: counts > 0)
     if "missing predictions skipped" in ours.names and ours["missing predictions skipped"][0] and "Basic" not in task:

@@ -11,6 +11,7 @@ from moapy.evaluation.curve import Curve
 from moapy.formats.arff.table import Table
 
 _RESOURCE = re.compile("time|speed|RAM-Hours|byte", re.IGNORECASE)
+_UNDEFINED_IN_MOA = re.compile("F1 Score|Precision|Recall")
 _SCORE = re.compile(r"^(?!\[err|.*model ).*(correct|error|AUC|instances$)")
 
 
@@ -23,7 +24,7 @@ class Comparison:
 
 
 def compare_curves(ours: Curve, theirs: Curve) -> Comparison:
-    """Time and memory are left out. So is our row for the last instance, where MOA prints none."""
+    """Time and memory are left out. So is what MOA does not give: a row for the last instance, or a class's F1."""
     if not len(theirs):
         return Comparison("different", "MOA printed no row, so nothing could be compared: is -f larger than -i?")
     if ours.names[: len(theirs.names)] != theirs.names:
@@ -32,6 +33,8 @@ def compare_curves(ours: Curve, theirs: Curve) -> Comparison:
         return Comparison("different", f"moapy has {len(ours)} rows, MOA has {len(theirs)}")
     names = [name for name in theirs.names if not _RESOURCE.search(name)]
     mine, moas = (np.column_stack([curve[name][: len(theirs)] for name in names]) for curve in (ours, theirs))
+    undefined = np.isnan(moas) & [bool(_UNDEFINED_IN_MOA.search(name)) for name in names]
+    mine[undefined] = np.nan
     unequal = np.argwhere(~np.isclose(mine, moas, rtol=1e-9, atol=1e-9, equal_nan=True))
     if not len(unequal):
         extra = "; moapy adds a row for the last instance" if len(ours) > len(theirs) else ""

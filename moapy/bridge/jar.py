@@ -95,6 +95,9 @@ class Moa:
         return moa.run(task, watch)
 
     def run(self, task: Task, watch: Watch = subprocess.Popen.wait) -> str:
+        for part in task.walk():
+            for option in (each for each in part.changed_options() if not each.in_moa):
+                raise MoaFailure(f"MOA's {part.short_name()} has no option -{option.letter} ({option.name})")
         task.check_files()
         check_files_in(str(task), self.jar)  # the text of a learner that only MOA has may name more
         with tempfile.TemporaryDirectory(prefix="moapy-") as folder:

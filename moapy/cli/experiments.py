@@ -49,7 +49,8 @@ def _conduct(plan: Plan, folder: Path, options: Namespace) -> int:
         if isinstance(plan, Experiment) and (problem := plan.measure_problem(results)):
             raise MoapyError(problem)
     *findings, what_was_run = report.main
-    sys.stdout.buffer.write(encode(f"{plain_text([what_was_run, *findings])}\n"))
+    findings.insert(next((i for i, block in enumerate(findings) if not isinstance(block, str)), 0), what_was_run)
+    sys.stdout.buffer.write(encode(f"{plain_text(findings)}\n"))
     sys.stdout.flush()
     _say(f"the report is {folder / 'report.md'}")
     if results.failures:

@@ -10,6 +10,7 @@ from moapy.cli.status import Status
 from moapy.core.errors import MoapyError
 from moapy.core.files import STANDARD_OUTPUT, descriptor_named
 from moapy.core.memory import promising_no_more_than_there_is
+from moapy.core.telling import telling_once
 from moapy.evaluation.curve import Curve
 from moapy.formats.text import encode
 from moapy.options.kinds import path_of
@@ -50,7 +51,7 @@ def _show(task: Task, result: Result, options: Namespace) -> None:
 
 def verify_command(text: str, options: Namespace) -> int:
     task, moa = parse_task(text), Moa.find(options.moa_jar).as_pasted_in(text)
-    with closing(Status(task)) as status:
+    with closing(Status(task)) as status, telling_once():
         found = verify(task, moa, threads=options.threads, monitor=status)
     print(f"{found.comparison.verdict}: {found.comparison.detail}")
     if found.moapy_seconds:

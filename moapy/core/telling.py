@@ -20,15 +20,24 @@ def tell(line: str) -> None:
 
 
 @contextmanager
-def telling_once(*, aloud: bool = True) -> Iterator[list[str]]:
-    """A task may open a file many times. Give the lines that were told, which unless `aloud` are not printed."""
+def telling_once() -> Iterator[None]:
+    """Say no line twice, however often a task opens its files."""
     told = _told.set(_told.get([]))
-    printing = _aloud.set(aloud and _aloud.get())
+    try:
+        yield
+    finally:
+        _told.reset(told)
+
+
+@contextmanager
+def held_back() -> Iterator[list[str]]:
+    """Give the lines instead of printing them, for a worker to pass on."""
+    told, aloud = _told.set([]), _aloud.set(False)
     try:
         yield _told.get()
     finally:
         _told.reset(told)
-        _aloud.reset(printing)
+        _aloud.reset(aloud)
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

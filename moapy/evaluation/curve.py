@@ -26,6 +26,8 @@ class Curve:
         self.model: LearnedModel | None = None
         self.overall: Curve | None = None
         """In an experiment, the same run scored over all rows so far."""
+        self.told: list[str] = []
+        """In an experiment, what the run had to say about its files."""
 
     @classmethod
     def from_csv(cls, text: str) -> "Curve":

@@ -12,6 +12,7 @@ from pathlib import Path
 from moapy.bridge.jar import find_jar
 from moapy.core.errors import MoapyError
 from moapy.core.files import whole_file
+from moapy.core.telling import telling_once
 from moapy.experiments.execution.conductor import Conductor, Progress
 from moapy.experiments.execution.executor import Executor
 from moapy.experiments.execution.processes import Processes
@@ -54,7 +55,7 @@ class Plan(ABC):
         moa_jar: str | None = None,
     ) -> None:
         conductor = self.look_up(results, moa_jar)
-        with closing(_cluster(scheduler) if scheduler else Processes(processes)) as executor:
+        with closing(_cluster(scheduler) if scheduler else Processes(processes)) as executor, telling_once():
             conductor.run(executor, watch)
 
     def look_up(self, results: Results, moa_jar: str | None = None) -> Conductor:

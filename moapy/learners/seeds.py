@@ -40,7 +40,7 @@ def add_seed_option(learner: Any, name: str) -> None:
     if (name in _DRAW_NUMBERS or is_plugin) and not hasattr(learner, "seed"):
         taken = {getattr(value, "letter", "") for base in learner.__mro__ for value in vars(base).values()}
         letter = next(letter for letter in "rZYX" if letter not in taken)
-        learner.seed = AddedSeed("randomSeed", letter, DEFAULT_SEED, "Seed of its draws. MOA lacks this option.")
+        learner.seed = AddedSeed("randomSeed", letter, DEFAULT_SEED, "Seed of its draws.").beyond_moa()
         learner.seed.__set_name__(learner, "seed")
     if isinstance(getattr(learner, "seed", None), AddedSeed):
         learner.build = _preferring_own_seed(learner.build)

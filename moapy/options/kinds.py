@@ -27,6 +27,7 @@ class Option(Generic[T]):
     in_panel = True
     canonical = True
     offered = True
+    in_moa = True
     hint = "str"
     """The type that its keyword takes."""
 
@@ -49,6 +50,11 @@ class Option(Generic[T]):
     def hidden(self, *, canonical: bool = True) -> Self:
         """Keep the option out of the app's panels and, unless `canonical`, out of the canonical string."""
         self.in_panel, self.canonical = False, canonical
+        return self
+
+    def beyond_moa(self) -> Self:
+        """Mark an option that MOA's component of the same name lacks."""
+        self.in_moa, self.help = False, f"{self.help} MOA lacks this option."
         return self
 
     def fixed(self, value: T) -> Self:

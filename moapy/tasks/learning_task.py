@@ -10,7 +10,7 @@ from moapy.learners.bayes.naive_bayes import NaiveBayes
 from moapy.learners.driver import Driver
 from moapy.learners.learned import LearnedModel, Trained
 from moapy.learners.learner import DEFAULT_SEED, Classifier, Learner, Regressor, require_target
-from moapy.learners.limits import require_sane_size
+from moapy.learners.limits import require_room_for_models, require_sane_size
 from moapy.options.component import Component
 from moapy.options.kinds import Part
 from moapy.streams.conforming import open_for_model
@@ -52,14 +52,9 @@ class LearningTask(Task):
         return type(self).learner.role
 
     def fitted_stream(self) -> Stream:
-        role = self.learner_role()
-        return (
-            self.stream.for_numbers()
-            if role is Regressor
-            else self.stream.for_classes()
-            if role is Classifier
-            else self.stream
-        )
+        if self.learner_role() is Regressor:
+            return self.stream.for_numbers()
+        return self.stream.for_classes() if self.learner_role() is Classifier else self.stream
 
     def learner_seed(self) -> int:
         return DEFAULT_SEED
@@ -74,6 +69,8 @@ class LearningTask(Task):
         opened = open_for_model(self.stream, self._start.header) if self._start else self.fitted_stream().open()
         with closing(opened) as source:
             require_target(self.learner_role(), source.header)
+            if not self._start:
+                require_room_for_models(self.learner, source.header, self.copies())
             with closing(Feed(source, limit, ahead=workers.threads > 1)) as feed:
                 yield source.header, feed
 

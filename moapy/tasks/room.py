@@ -1,21 +1,17 @@
 """Refusing a task whose options ask for more memory than there is. The sums are the least that it would take."""
 
 import math
-from contextlib import closing
 
 from moapy.core.header import Header
 from moapy.core.memory import require_memory
-from moapy.learners.learned import Trained
-from moapy.learners.learner import Learner, Regressor
-from moapy.learners.limits import model_count, models_in, require_room_for_models
+from moapy.learners.learner import Learner
+from moapy.learners.limits import models_in
 from moapy.options.component import Component
-from moapy.options.kinds import File, path_of
 from moapy.streams.generators.generator import Generator
 from moapy.streams.shuffled import CacheShuffledStream
 from moapy.streams.stream import Stream
 
 _CELL_BYTES = 8
-_MODELS_WORTH_READING_A_FILE_FOR = 1000
 _ROW_LIMITS = ("instance_limit", "max_instances", "train_size")
 _ROWS_HELD = {
     "kNN": "width",
@@ -43,12 +39,6 @@ def require_room(task: Component) -> None:
     header = _generated_header(stream) if stream.is_endless() else None
     if header and task.values.get("time_limit", -1) < 0 and task.values.get("instance_limit") != 0:
         _require_room_for_rows(task, _row_bytes(header), folds)
-    if not any(isinstance(part, Trained) for part in learner.walk()):
-        if not header and folds * model_count(learner) >= _MODELS_WORTH_READING_A_FILE_FOR and _opens_twice(stream):
-            with closing((stream if learner.classifies() else stream.for_numbers()).open()) as source:
-                header = source.header
-        if header and (learner.classifies() if header.classes else isinstance(learner, Regressor)):
-            require_room_for_models(learner, header, folds)
 
 
 def _require_room_for_rows(task: Component, row_bytes: int, folds: int) -> None:
@@ -74,8 +64,3 @@ def _generated_header(stream: Stream) -> Header | None:
     """Return that of the widest generator in it, which takes no building."""
     columns = max((part.attributes() for part in stream.walk() if isinstance(part, Generator)), key=len, default=[])
     return Header("", tuple(columns[:-1]), columns[-1]) if columns else None
-
-
-def _opens_twice(stream: Stream) -> bool:
-    files = (part.values[o.keyword] for part in stream.walk() for o in part.options if isinstance(o, File))
-    return all(path_of(file).is_file() or path_of(file).is_dir() for file in files)

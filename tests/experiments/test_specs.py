@@ -1,3 +1,5 @@
+import gzip
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -98,3 +100,17 @@ def test_a_file_that_is_no_text_is_refused():
     Path("spec.toml").write_text("seeds = 2", encoding="utf-16")
     with pytest.raises(MoapyError, match="UTF-8"):
         read_spec(Path("spec.toml"))
+
+
+@pytest.mark.parametrize("name", ["rows.data", "rows.TXT", "rows.dat", "rows.csv.gz", "rows", "my -rows.zip"])
+def test_a_stream_may_be_any_data_files_name_and_what_was_read_is_said_once(name, moapy_command):
+    rows = "".join(f"K-{i} {i % 7}.5 {'ab'[i % 2]}\n" for i in range(50)).encode()
+    Path("in").mkdir()
+    if name.endswith(".zip"):
+        with zipfile.ZipFile(f"in/{name}", "w") as archive:
+            archive.writestr("rows.txt", rows)
+    else:
+        Path("in", name).write_bytes(gzip.compress(rows) if name.endswith(".gz") else rows)
+    Path("in/s.toml").write_text(f'streams = ["{name}"]\nlearners = ["NaiveBayes", "NoChange", "MajorityClass"]\n')
+    done = moapy_command("experiment", "in/s.toml", "--store", "s.sqlite", "--jobs", "2")
+    assert (done.returncode, done.stderr.count("50 rows, 1 input"), done.stderr.count("left out 'att1'")) == (0, 1, 1)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from moapy.core.errors import USER_ERRORS, explain
+from moapy.core.telling import tell
 from moapy.experiments.execution.executor import Executor
 from moapy.experiments.execution.job import Job, Outcome
 from moapy.experiments.execution.results import Results
@@ -108,6 +109,8 @@ class Conductor:
                 self._fingerprints.require_unchanged(path)
         except USER_ERRORS as error:
             outcome = explain(error)
+        for line in () if isinstance(outcome, str) else outcome[0].told:
+            tell(line)
         for number, trial in enumerate(job.trials):
             key = self._missing.pop(trial)
             if isinstance(outcome, str):

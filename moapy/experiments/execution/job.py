@@ -8,6 +8,7 @@ from typing import NamedTuple
 from moapy.bridge.jar import Moa
 from moapy.bridge.verify import read_moa_curve
 from moapy.core.errors import USER_ERRORS, MoapyError, explain
+from moapy.core.telling import held_back
 from moapy.evaluation.curve import Curve
 from moapy.experiments.execution.code import LoadedCode
 from moapy.experiments.execution.sharing import run_together
@@ -38,7 +39,10 @@ class Job(NamedTuple):
         return self._replace(trials=tuple(trials), jar=self.jar and new_name(self.jar))
 
     def outcome(self) -> Outcome:
-        outcome = self._outcome() if _loaded_code.is_only(self.code) else ""
+        with held_back() as told:
+            outcome = self._outcome() if _loaded_code.is_only(self.code) else ""
+        if not isinstance(outcome, str):
+            outcome[0].told = told
         return outcome if _loaded_code.is_only(self.code) else "moapy's code changed during the experiment"
 
     def _outcome(self) -> Outcome:
