@@ -239,3 +239,9 @@ def test_a_table_whose_inputs_are_all_left_out_is_refused_with_advice_that_works
     with pytest.raises(DataError, match=r"no input is left.*-n 1.*-p PATTERN"):
         read_csv(content)
     assert [read_csv(content, option)[0][0][1] for option in ("-n 1", "-p y-MM")] == ["nominal", "date"]
+
+
+def test_two_of_many_labels_may_look_alike(capsys):
+    surnames = ["MacDonald", "Macdonald", *(letter * 3 for letter in "abcdefghijklmnopqrstuvwxyz")]
+    assert len(read_csv(with_target(surnames * 3))[0][0][2]) == 28
+    assert "'MacDonald' and 'Macdonald' in 'cells' as two labels" in capsys.readouterr().err

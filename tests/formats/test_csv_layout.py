@@ -245,6 +245,9 @@ HEADERS = {
     "400.5,402.5,404.5,406.5": (fraction, fraction, fraction, fraction),
     "17,4,230,kind": (fraction, fraction, fraction, label),
     "place,1/22/20,1/23/20": (label, count, count),
+    "2019,trend": (count, label),
+    "10,20,30,trend": (count, count, count, label),
+    ",0,1,trend": (lambda i: i + 100, count, count, label),
     "day,sky,trend": (day, label, label),
     "sky,trend": (label, label),
     "x,up": (fraction, label),
@@ -259,7 +262,7 @@ def test_a_header_is_told_from_a_row(header):
     assert len(values) == 60 and names(with_header)[-1] == header.rpartition(",")[2]
     without, same_values = read_csv(body)
     assert names(without)[-1].startswith("att")
-    np.testing.assert_array_equal(same_values, values)
+    np.testing.assert_array_equal(same_values[:, -values.shape[1] :], values)
 
 
 @pytest.mark.parametrize("first", ["0,0,0,up", "1,2,3,up", "0.5,0.1,0.3,rare", "?,?,?,up", ",,0.5,", "0.5,,,"])
@@ -295,6 +298,25 @@ def test_a_quote_that_swallows_rows_is_refused_with_its_line(rows, later):
     content = "x,y,note\n" + "".join(f"{i % 7}.5,{'ab'[i % 2]},{notes.get(i, 'ok')}\n" for i in range(rows))
     with pytest.raises(DataError, match=f"line {rows // 2 + 2}: a quote opens here and is never closed"):
         read_csv(content, "-c y")
+
+
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [
+        ('a,"b,y\n' + "1,2,u\n" * 9, 1),
+        ('a,b,y\n1,2,u\n3,4,"\n5,6,"\n7,8,v\n', 3),
+        ('a,b,y\nt,"p,u\n' + "t,p,v\n" * 9 + 't,p",u\n' + "t,p,v\n" * 9, 2),
+    ],
+    ids=["in the header", "ditto marks", "no numbers"],
+)
+def test_other_stray_quotes_are_refused(content, line):
+    with pytest.raises(DataError, match=f"line {line}: a quote opens here"):
+        read_csv(content)
+
+
+def test_a_backslash_may_escape_a_quote_or_end_a_path():
+    assert read_csv('a,b,y\n1,"say \\"hi\\", ok",u\n2,no,v\n')[0][1][2] == ("no", 'say "hi", ok')
+    assert read_csv('a,b,y\n1,"C:\\in\\",u\n2,no,v\n')[0][1][2] == ("C:\\in\\", "no")
 
 
 def test_text_of_several_lines_is_one_cell_wherever_the_file_is_cut():

@@ -11,16 +11,16 @@ from moapy.core.errors import shorten
 from moapy.core.header import Attribute
 from moapy.formats.arrow import is_date
 from moapy.formats.labels import TRUTH_LABELS, TRUTHS, composed, whole_number
-from moapy.formats.tables.dates import ISO, PERHAPS_A_DATE, TIME_OF_DAY, day_or_month_first, looks_like_a_date
+from moapy.formats.tables.dates import ISO, TIME_OF_DAY, day_or_month_first
 from moapy.formats.tables.missing import MISSING_WORDS, is_one_of_the_labels
-from moapy.formats.tables.numbers import NUMBER_LIKE
+from moapy.formats.tables.mixtures import AS_LABELS, Ambiguous, Mixture
 from moapy.formats.tables.readings import Codes, Quantities, Reading
 from moapy.formats.tables.survey import MOST_LABELS, Survey
 
-MOST_NUMBERED_CLASSES = 20
+_MOST_NUMBERED_CLASSES = 20
 _FEWEST_TO_SHOW_REPEATS = 20
 _PAIRS_FOR_ONE_ALIKE = 1000
-_ENOUGH_TEXTS = 5000
+_MOST_LABELS_THAT_MUST_AGREE = 20  # among many, such as surnames, two may well look alike
 
 
 class Use(Enum):
@@ -34,13 +34,6 @@ class Use(Enum):
     @property
     def needs_text(self) -> bool:
         return self in (Use.TARGET, Use.CLASSES, Use.LABELS)
-
-
-class Ambiguous(ValueError):
-    """A column that cannot be read without guessing. `{labels}` in the advice stands for an option that would do."""
-
-    def __init__(self, cause: str, advice: str) -> None:
-        self.cause, self.advice = cause, advice
 
 
 def reading_of(name: str, survey: Survey, use: Use, usual_dates: str = "") -> Reading:
@@ -68,15 +61,26 @@ class _Column:
             return self.truths()
         if not survey.not_a_number:
             return self.numbers()
+        return self.text()
+
+    def text(self) -> Reading:
+        has_too_many = self.use is Use.INPUT and self.survey.counts.overflowed
+        is_identifier = self.is_identifier()
         if not self.typed:
-            self.refuse_strays()
-        if self.use is Use.INPUT and survey.counts.overflowed:
+            mixture = Mixture(self.survey, {text: self.counts[text] for text in self.texts})
+            mixture.refuse_stray_among_dates()
+            if not (self.use is Use.INPUT and (is_identifier or has_too_many) and mixture.are_codes()):
+                mixture.refuse_stray_among_numbers(numbers_wanted=self.use is Use.NUMBERS)
+        if has_too_many:
             return Reading(Attribute(self.name, "string"), f"more than {MOST_LABELS:,} different values")
-        if self.is_identifier():
+        if is_identifier:
             return Reading(Attribute(self.name, "string"), "an identifier or free text: its cells hardly repeat")
-        if not self.typed:
-            self.refuse_lookalikes()
-        return self.labels()
+        reading = self.labels()
+        if not self.typed and (pair := self.lookalikes()):
+            if self.use is not Use.INPUT or len(self.texts) <= _MOST_LABELS_THAT_MUST_AGREE:
+                raise Ambiguous(f"has both {pair}", f"spell them alike, or keep them apart with {AS_LABELS}")
+            reading.remark = f"{pair} in '{shorten(self.name)}' as two labels"
+        return reading
 
     def dates(self, usual: str) -> Reading:
         spellings = [usual] if usual in self.survey.date_spellings else self.survey.date_spellings
@@ -108,12 +112,12 @@ class _Column:
             cause = f"holds numbers such as {shorten(fraction)}" if fraction else "holds numbers that hardly repeat"
             advice = "predict them with EvaluatePrequentialRegression, choose another target with -c"
             raise Ambiguous(
-                f"is the target of a classifier, and {cause}", advice + ", or read it as labels with {labels}"
+                f"is the target of a classifier, and {cause}", f"{advice}, or read it as labels with {AS_LABELS}"
             )
         if fraction:
             return as_numbers
         classes = {text: whole_number(self.notation.plain(text)) or text for text in self.texts}
-        if self.use is Use.TARGET and len(set(classes.values())) > MOST_NUMBERED_CLASSES:
+        if self.use is Use.TARGET and len(set(classes.values())) > _MOST_NUMBERED_CLASSES:
             return as_numbers
         return self.coded(classes)
 
@@ -151,43 +155,13 @@ class _Column:
         alike = sum(count * (count - 1) for count in counts)
         return 2 * len(counts) > cells and _PAIRS_FOR_ONE_ALIKE * alike < cells * (cells - 1)
 
-    def refuse_strays(self) -> None:
-        """Refuse a column of numbers or dates that has something else among them."""
-        survey, texts = self.survey, self.texts[:: len(self.texts) // _ENOUGH_TEXTS + 1]
-        cells, options = sum(map(self.counts.__getitem__, texts)), "read it as labels with {labels}"
-        dates = [text for text in texts if looks_like_a_date(text)]
-        if survey.date_spellings == [survey.spelling.date_pattern] or (
-            2 * sum(map(self.counts.__getitem__, dates)) > cells and not all(map(PERHAPS_A_DATE.fullmatch, texts))
-        ):
-            form = f" in {survey.date_spellings[0]}" if survey.date_spellings else ""
-            raise Ambiguous(
-                f"has dates, but {survey.not_a_date} is not one{form}", f"mend that, give -p PATTERN, or {options}"
-            )
-        numbers = {text for text in texts if self.notation.fits(text) or NUMBER_LIKE.fullmatch(text)}
-        words = [text for text in texts if text not in numbers]
-        mostly = 2 * sum(map(self.counts.__getitem__, numbers)) > cells
-        if not (mostly or len(numbers) > MOST_NUMBERED_CLASSES * len(words) or (numbers and self.use is Use.NUMBERS)):
-            return
-        are_codes = (
-            len(words) > 1
-            and all(text.isdecimal() for text in numbers)
-            and 2 * sum(bool(re.search(r"\d", word)) for word in words) > len(words)
-        )
-        if not (are_codes and self.use is Use.INPUT and (survey.counts.overflowed or self.is_identifier())):
-            stray = survey.not_a_number
-            if stray and stray.text in words and not re.search(r"[1-9]", stray.text):
-                options = f"say that it is a missing value with -m ({shorten(stray.text)}), or {options}"
-            else:
-                options = f"or {options}"
-            raise Ambiguous(f"holds numbers, but {stray} is none", f"mend that, {options}")
-
-    def refuse_lookalikes(self) -> None:
+    def lookalikes(self) -> str:
         seen: dict[str, str] = {}
         for label in sorted(map(composed, self.texts)):
             folded = unicodedata.normalize("NFKC", label).casefold().strip()
             if (other := seen.setdefault(folded.removesuffix("."), label)) != label:
-                cause = f"has both '{shorten(other)}' and '{shorten(label)}'"
-                raise Ambiguous(cause, "spell them alike, or keep them apart with {labels}")
+                return f"'{shorten(other)}' and '{shorten(label)}'"
+        return ""
 
 
 def _number_type(labels: list[str]) -> str:

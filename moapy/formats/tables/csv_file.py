@@ -20,7 +20,7 @@ from moapy.formats.tables.dates import spellings_for
 from moapy.formats.tables.dialect import SPACES, Dialect
 from moapy.formats.tables.layout import Given, find_layout
 from moapy.formats.tables.missing import ALWAYS_MISSING, MISSING_WORDS, with_nulls
-from moapy.formats.tables.quotes import StrayQuote, end_of_whole_rows
+from moapy.formats.tables.quotes import NEVER_CLOSED, StrayQuote, end_of_whole_rows
 from moapy.formats.tables.survey import MOST_EXACT_DIGITS
 from moapy.formats.tables.table import Batches, Spelling, Table
 from moapy.formats.text import decode, encode
@@ -31,7 +31,6 @@ _ROWS_THAT_SHOW_NUMBERS = 50
 _SEPARATOR_NAMES = {";": "semicolons", "\t": "tabs", "|": "bars", SPACES: "spaces"}
 _NAME_OF_A_DATE, _DATE_SERIAL = re.compile("(?i)date|day|time|stamp"), re.compile(r"[2-5]\d{4}([.,]\d+)?")
 _ROW_OF_TOTALS = re.compile(rb"""(?i)[ \t,;|"']*(grand |sub-?)?(totals?|sum|summe|gesamt):?["']?[ ]*[\t,;|]""")
-_NEVER_CLOSED = "a quote opens here and is never closed, so it would swallow the rows below: remove it, or close it"
 
 
 class SingleQuotes(DataError):
@@ -120,7 +119,7 @@ class CsvFile(Table):
                 try:
                     end = end_of_whole_rows(lines.data, self._dialect, len(self.names))
                 except StrayQuote as quote:
-                    raise DataError(self.path, lines.line_at(quote.position), _NEVER_CLOSED) from None
+                    raise DataError(self.path, lines.line_at(quote.position), NEVER_CLOSED) from None
                 cut_off = _Lines(lines.data[end:], lines.line_at(end) if end < len(lines.data) else 0)
                 if not (cut_off.data or chunks.has_more()):
                     end = self._end_above_the_totals(lines.data)
@@ -129,7 +128,7 @@ class CsvFile(Table):
                 if len(cut_off.data) > MAX_LINE_BYTES:
                     break
         if cut_off.data:
-            raise DataError(self.path, cut_off.first_line, _NEVER_CLOSED)
+            raise DataError(self.path, cut_off.first_line, NEVER_CLOSED)
 
     def _end_above_the_totals(self, lines: bytes) -> int:
         """A spreadsheet's last row may sum up the others."""

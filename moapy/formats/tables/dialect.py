@@ -14,6 +14,7 @@ SPACES = " "
 """As a separator, it stands for any run of spaces and tabs."""
 _MARKS = "\t;|,"  # the comma last: it also stands inside numbers
 _NUMBER = re.compile(r"[-+]?([.,]?\d+([.,]\d+)*\.?)(e[-+]?\d+)?|\?|NA|nan", re.IGNORECASE)
+_ESCAPED_QUOTE = re.compile(rb'\\"[^\s,;|"]')  # a path may end in a backslash, but no text follows that
 _SURE_ROWS = 200
 
 
@@ -26,11 +27,12 @@ class Row(NamedTuple):
 class Dialect:
     separator: str
     quote: str
+    has_backslashes: bool = False
+    """Whether one stands before a quote in the text. Weka, which uses single quotes, always writes so."""
 
     @property
     def escape(self) -> str | None:
-        """Weka, which uses single quotes, puts a backslash before one in the text. Others double a quote."""
-        return "\\" if self.quote == "'" else None
+        return "\\" if self.has_backslashes or self.quote == "'" else None
 
     @cached_property
     def inside_quotes(self) -> bytes:
@@ -86,14 +88,15 @@ class Dialect:
 def find_dialect(lines: bytes, separator: str = "", quote: str = "") -> tuple[Dialect, list[Row]]:
     """Return the dialect and the rows that it gives. Whatever is given is taken as it is."""
     quote = quote or _usual_quote(lines)
+    has_backslashes = bool(_ESCAPED_QUOTE.search(lines))
     marks = separator or [mark for mark in _MARKS if encode(mark) in lines] or ","
-    samples = {mark: Dialect(mark, quote).rows(lines) for mark in marks}
+    samples = {mark: Dialect(mark, quote, has_backslashes).rows(lines) for mark in marks}
     best = max(samples, key=lambda mark: _regularity(samples[mark]))
     if not separator:
         if b" " in lines or b"\t" in lines:
-            samples[SPACES] = Dialect(SPACES, quote).rows(lines)
+            samples[SPACES] = Dialect(SPACES, quote, has_backslashes).rows(lines)
         best = next((mark for mark in samples if mark != best and _reads_better(mark, best, samples)), best)
-    return Dialect(best, quote), samples[best]
+    return Dialect(best, quote, has_backslashes), samples[best]
 
 
 def usual_width(rows: list[Row]) -> int:

@@ -28,7 +28,8 @@ class _Numbers(NamedTuple):
 
     def is_out_of_place(self) -> bool:
         whole_below = sum(number.is_integer() for number in self.below)
-        return self.is_far_out() or (self.first.is_integer() and 10 * whole_below <= len(self.below))
+        is_a_new_code = 10 * len(set(self.below)) <= len(self.below) and self.first not in self.below
+        return self.is_far_out() or is_a_new_code or (self.first.is_integer() and 10 * whole_below <= len(self.below))
 
 
 class _Evidence:
@@ -87,13 +88,22 @@ def is_header(first: list[str], body: list[list[str]], notation: Notation) -> bo
         return None if seen.labels_seen_once > like_data and not seen.numbers else False
     if not seen.numbers or numbers_are_names or (first[0] == "" and first[1:] == _counted(len(first) - 1)):
         return True
-    if first == _counted(len(first)):
-        return None
-    if len({each.first for each in seen.numbers}) < len(seen.numbers) or len(body) < _FEWEST_TO_JUDGE:
+    return None if first == _counted(len(first)) else _are_odd_numbers_names(seen, len(body))
+
+
+def _are_odd_numbers_names(seen: _Evidence, rows: int) -> bool | None:
+    """Judge a first row whose numbers follow no rule, and that has no word that recurs."""
+    firsts = [each.first for each in seen.numbers]
+    if len(set(firsts)) < len(firsts) or rows < _FEWEST_TO_JUDGE:
         return False
-    if seen.labels_seen_once and 2 * sum(each.is_out_of_place() for each in seen.numbers) > len(seen.numbers):
+    if not seen.labels_seen_once:
+        are_far_out = 2 * sum(each.is_far_out() for each in seen.numbers) > len(firsts)
+        return None if are_far_out or (len(firsts) > 2 and firsts == list(range(1, len(firsts) + 1))) else False
+    if 2 * sum(each.is_out_of_place() for each in seen.numbers) > len(firsts) or all(map(_is_year, firsts)):
         return True
-    return None if 2 * sum(each.is_far_out() for each in seen.numbers) > len(seen.numbers) else False
+    if all(map(float.is_integer, firsts)) and firsts == sorted(firsts):  # or its label is a rare one
+        return True if firsts[:2] == [0, 1] or (len(firsts) > 2 and _count_evenly(firsts)) else None
+    return False
 
 
 def _counted(count: int) -> list[str]:

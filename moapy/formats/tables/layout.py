@@ -10,10 +10,12 @@ from typing import NamedTuple
 from moapy.core.errors import DataError, shorten
 from moapy.core.header import MAX_ATTRIBUTES, numbered
 from moapy.formats.chunks import Chunks, count_lines
-from moapy.formats.tables.dialect import SPACES, Dialect, Row, find_dialect, usual_width
-from moapy.formats.tables.header_row import is_header
+from moapy.formats.tables.dialect import Dialect, find_dialect
 from moapy.formats.tables.numbers import UNITS, Notation
 from moapy.formats.tables.other_formats import other_format
+from moapy.formats.tables.quotes import NEVER_CLOSED, StrayQuote, end_of_whole_rows
+from moapy.formats.tables.top import Top
+from moapy.formats.text import encode
 
 _ENOUGH_LINES, _ENOUGH_BYTES, _FEWEST_LINES = 2000, 200_000, 12
 _FIRST_BYTES = 1 << 16
@@ -47,31 +49,29 @@ class Layout:
 def find_layout(path: Path, given: Given) -> Layout:
     lines, whole = _first_lines(path)
     dialect, rows = find_dialect(lines, given.separator, given.quote)
+    if len(rows) < 2 and lines:
+        _refuse_an_open_quote(path, dialect.without_padding(lines), dialect)
     rows = rows if whole or len(rows) == 1 else rows[:-1]  # the last may be cut off inside quotes
     if not rows:
         raise DataError(path, None, "the file is empty")
-    if (width := usual_width(rows[1:] or rows)) > MAX_ATTRIBUTES:
-        raise DataError(path, None, f"a file can have {MAX_ATTRIBUTES:,} columns, and this has {width:,}")
-    if len(rows) == 2 and abs(len(rows[0].cells) - width) > 1:
-        width = usual_width(rows)
-    full = _from_the_first_filled([row for row in rows if len(row.cells) == width])
-    notation = _notation(path, [cell for row in full[1:] for cell in row.cells], dialect.separator, given.decimal)
-    if len(full) > 2 and full[1].lines_above > full[0].lines_above + 1 and _has_header(full[1:], notation, Given()):
-        full = full[1:] if given.has_header is not False else full  # a title of as many words as there are columns
-    above = [row for row in rows if row.lines_above < full[0].lines_above]
-    has_header = _has_header(full, notation, given)
-    if above and not (has_header and given.has_header is None) and given.has_header is not False:
-        names = _names_of_another_width(above[-1].cells, [row.cells for row in full], dialect)
-        if names and (given.has_header or is_header(names, [row.cells for row in full], notation) is not False):
-            full, has_header = [Row(above.pop().lines_above, names), *full], True
-    if has_header is None:
-        cause = f"'{shorten(', '.join(full[0].cells))}' could be the header or a row: say which with -h yes or -h no"
-        raise DataError(path, full[0].lines_above + 1, cause)
-    _refuse_rows_among_titles(path, above, width, has_header)
-    body = [row.cells for row in full[has_header:]]
-    names = _cleaned(full[0].cells) if has_header else _made_up_names(body)
-    lines_above = full[0].lines_above + has_header * (1 + count_lines("".join(full[0].cells).encode(errors="replace")))
-    return Layout(dialect, len(above), lines_above, has_header, tuple(names), notation, body, len(lines) // len(rows))
+    top = Top(path, rows, dialect)
+    if top.width > MAX_ATTRIBUTES:
+        raise DataError(path, None, f"a file can have {MAX_ATTRIBUTES:,} columns, and this has {top.width:,}")
+    notation = _notation(path, [cell for row in top.table[1:] for cell in row.cells], dialect.separator, given.decimal)
+    has_header = top.find_header(notation, given.has_header, given.expected_names)
+    first, body = top.table[0], [row.cells for row in top.table[has_header:]]
+    names = _cleaned(first.cells) if has_header else _made_up_names(body)
+    header_lines = 1 + count_lines(encode("".join(first.cells))) if has_header else 0
+    return Layout(
+        dialect=dialect,
+        title_lines=len(top.titles()),
+        lines_above=first.lines_above + header_lines,
+        has_header=has_header,
+        names=tuple(names),
+        notation=notation,
+        first_rows=body,
+        bytes_a_row=len(lines) // len(rows),
+    )
 
 
 def _first_lines(path: Path) -> tuple[bytes, bool]:
@@ -90,54 +90,14 @@ def _first_lines(path: Path) -> tuple[bytes, bool]:
     return b"".join(lines), True
 
 
-def _from_the_first_filled(rows: list[Row]) -> list[Row]:
-    """A spreadsheet pads a title out to the full width, with empty cells. A row of data may lack most of its own."""
-    used = sum(map(any, zip(*(row.cells for row in rows), strict=True)))
-    for start, row in enumerate(rows):
-        if 2 * sum(map(bool, row.cells)) > used or any(map(_is_number, row.cells)):
-            return rows[start:] if not _is_padded_title(row, rows[start + 1 :], used) else rows[start + 1 :]
-    return rows
-
-
-def _is_padded_title(row: Row, below: list[Row], used: int) -> bool:
-    return 2 * sum(map(bool, row.cells)) <= used and bool(below) and not any(map(_is_number, below[0].cells))
-
-
-def _has_header(rows: list[Row], notation: Notation, given: Given) -> bool | None:
-    if given.has_header is not None:
-        return given.has_header
-    if given.expected_names and given.expected_names <= set(rows[0].cells):
-        return True
-    return is_header(rows[0].cells, [row.cells for row in rows[1:]], notation)
-
-
-def _names_of_another_width(cells: list[str], body: list[list[str]], dialect: Dialect) -> list[str]:
-    """Return the names of the columns, if these cells are a header that has more or fewer for a known reason."""
-    width = len(body[0])
-    if cells[0] == "#" and dialect.separator == SPACES:  # NumPy's savetxt
-        cells = cells[1:]
-    while cells and not cells[-1]:
-        cells = cells[:-1]
-    if len(cells) == width or (1 < len(cells) < width and not any(any(row[len(cells) :]) for row in body)):
-        return cells + [""] * (width - len(cells))
-    if 1 < len(cells) == width - 1 and len({row[0] for row in body}) == len(body):  # R gives its row names no name
-        return ["", *cells]
-    return []
-
-
-def _refuse_rows_among_titles(path: Path, above: list[Row], width: int, has_header: bool) -> None:
-    for lines_above, cells in above:
-        if cells[0].startswith(("#", "%")) or sum(map(bool, cells)) < 2:
-            continue
-        if 2 * sum(map(_is_number, cells)) > len(cells):
-            raise DataError(path, lines_above + 1, f"the row has {len(cells)} values, and most others have {width}")
-        if not has_header:
-            cause = f"the header has {len(cells)} names, and the rows have {width} values"
-            raise DataError(path, lines_above + 1, cause)
-
-
-def _is_number(cell: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?[.,]?\d[\d.,]*", cell))
+def _refuse_an_open_quote(path: Path, lines: bytes, dialect: Dialect) -> None:
+    """One in the first row hides all the others."""
+    try:
+        end = end_of_whole_rows(lines, dialect, 1)
+    except StrayQuote as quote:
+        end = quote.position
+    if end < len(lines):
+        raise DataError(path, 1 + count_lines(lines[:end]), NEVER_CLOSED)
 
 
 def _cleaned(names: list[str]) -> list[str]:

@@ -7,7 +7,7 @@ _BY_FIRST_BYTES = {
     b"\x1f\x8b": "this is a gzip file: end its name with .gz",
     b"\xd0\xcf\x11\xe0": "this is an Excel workbook: save it as CSV in UTF-8",
 }
-_JSON = r'\A\s*(\{\s*"[^"\n]*"\s*:|\[\s*[{\[]|\[[^]\n]*,[^]\n]*\]\s+\[)'
+_JSON = r"\A\s*(\{\s*[\x22\x27][^\x22\x27\n]*[\x22\x27]\s*:|\[\s*[{\[]|\[[^]\n]*,[^]\n]*\]\s+\[)"
 _ARFF = r"(?m)^[ \t]*@relation\s[\s\S]{0,2000}^[ \t]*@attribute\s"
 _BY_TEXT = {
     _JSON: "this is JSON or JSON lines, not CSV: convert it to CSV or Parquet",

@@ -9,6 +9,8 @@ import pyarrow.compute as pc
 from moapy.formats.tables.dialect import Dialect
 from moapy.formats.text import encode
 
+NEVER_CLOSED = "a quote opens here and is never closed, so it would swallow the rows below: remove it, or close it"
+_MORE_LINES_THAN_BY_CHANCE = 5
 _NUMBER = re.compile(rb" *[-+]?[\d.,]+ *")
 
 
@@ -27,7 +29,7 @@ def end_of_whole_rows(lines: bytes, dialect: Dialect, width: int) -> int:
         outside_from = cell.end()
         if cell["closed"] is None:
             return row_start
-        if len(own_lines := cell[0].splitlines()) > 1 and (cell["more"] or _are_rows(own_lines[1:-1], dialect, width)):
+        if len(own_lines := cell[0].splitlines()) > 1 and (cell["more"] or _are_rows(own_lines, dialect, width)):
             raise StrayQuote(cell.start())
     return len(lines)
 
@@ -52,5 +54,10 @@ def _quoted_cells(dialect: Dialect) -> re.Pattern[bytes]:
 
 
 def _are_rows(lines: list[bytes], dialect: Dialect, width: int) -> bool:
-    rows = [line.split(encode(dialect.separator)) for line in lines]
-    return bool(rows) and all(len(cells) == width and any(map(_NUMBER.fullmatch, cells)) for cells in rows)
+    """Say whether the lines of one cell are the end of a row, any whole rows, and the start of another."""
+    first, *whole, last = (line.split(encode(dialect.separator)) for line in lines)
+    if any(len(cells) != width for cells in whole) or width < 2:
+        return False
+    are_dittos = first[0] == last[-1] == encode(dialect.quote) and len(first) + len(last) == width + 1
+    have_numbers = bool(whole) and all(any(map(_NUMBER.fullmatch, cells)) for cells in whole)
+    return are_dittos or have_numbers or len(whole) >= _MORE_LINES_THAN_BY_CHANCE

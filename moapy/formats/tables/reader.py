@@ -14,7 +14,8 @@ from moapy.core.header import Attribute
 from moapy.formats.packed import plain_name
 from moapy.formats.rows import Rows
 from moapy.formats.selection import ColumnKey, Names, Roles, Selection
-from moapy.formats.tables.columns import Ambiguous, Use, reading_of
+from moapy.formats.tables.columns import Use, reading_of
+from moapy.formats.tables.mixtures import AS_LABELS, Ambiguous
 from moapy.formats.tables.readings import NotAsSurveyed, Reading
 from moapy.formats.tables.survey import Survey
 from moapy.formats.tables.table import Batches, Table
@@ -115,8 +116,8 @@ class TableReader:
         """The advice covers all the columns at fault, so that one more try is enough."""
         (first, error), *others = ambiguous.items()
         names = [shorten(self._table.names[index] or f"column{index + 1}") for index in ambiguous]
-        as_labels = self._labelled | {index for index, each in ambiguous.items() if "{labels}" in each.advice}
-        advice = error.advice.replace("{labels}", f"-n {_listed(as_labels)}")
+        as_labels = self._labelled | {index for index, each in ambiguous.items() if AS_LABELS in each.advice}
+        advice = error.advice.replace(AS_LABELS, f"-n {_listed(as_labels)}")
         if roles.trained_on:
             advice = error.advice.partition(", or read it as labels")[0]
         elif first != roles.target:
