@@ -9,11 +9,12 @@ import numpy as np
 from moapy.core.arrays import Floats
 from moapy.core.block import Block
 from moapy.core.errors import shorten
-from moapy.core.header import NUMERIC, Attribute, Header
+from moapy.core.header import Attribute, Header
 from moapy.formats.labels import TRUTH_LABELS, has_numbers_for_labels, label_indices
 from moapy.formats.selection import Unfitting
 from moapy.streams.stream import Source
 
+_KINDS = {"numeric": "numeric", "nominal": "nominal", "date": "a date", "string": "text"}
 _TRUTHS = Attribute("", "nominal", TRUTH_LABELS)
 
 
@@ -78,15 +79,14 @@ def _values_for(own: Attribute, wanted: Attribute) -> Floats:
     values = label_indices(wanted if wanted.kind == "nominal" else _TRUTHS, own.labels)
     if wanted.kind != "nominal" and np.isnan(values).any():
         example = shorten(own.labels[int(np.isnan(values).argmax())])
-        raise Unfitting(f"'{shorten(own.name)}' must be {wanted.kind}, and it has labels such as '{example}'")
+        raise Unfitting(f"'{shorten(own.name)}' must be {_KINDS[wanted.kind]}, and it has labels such as '{example}'")
     return values
 
 
 def _is_numbered(own: Attribute, wanted: Attribute) -> bool:
     """Say whether numbers stand where labels are wanted, as in a frame of class codes. Refuse any other mismatch."""
-    if own.kind == "nominal" or (own.kind in NUMERIC and wanted.kind in NUMERIC):
+    if own.kind in ("nominal", wanted.kind):
         return False
     if own.kind == "numeric" and wanted.kind == "nominal" and has_numbers_for_labels(wanted):
         return True
-    found = "text" if own.kind == "string" else own.kind
-    raise Unfitting(f"'{shorten(own.name)}' must be {wanted.kind}, and it is {found}")
+    raise Unfitting(f"'{shorten(own.name)}' must be {_KINDS[wanted.kind]}, and it is {_KINDS[own.kind]}")

@@ -130,3 +130,13 @@ def test_files_side_by_side_match_classes_by_name():
     write(table(b=[2, 2], y=["low", "low"]), "b.csv")
     stream = "ConceptDriftRealStream -s (CsvFileStream -f a.csv) -d (CsvFileStream -f b.csv) -p 0 -w 1"
     assert {row[-1] for row in labelled(f"CacheShuffledStream -m 20 -s ({stream})")} == {"low"}
+
+
+def test_dates_are_read_in_the_pattern_that_the_model_was_trained_with():
+    days = {"day": [f"2020{month:02}01" for month in (1, 2, 11, 12)] * 10, "y": ["early", "early", "late", "late"] * 10}
+    moapy.run(f"LearnModel -s (CsvFileStream -f {write(table(**days))} -p yyyyMMdd) -O model.moa")
+    assert scores(table(**days)) == (40, 100)
+    assert scores(table(day=["2020-12-01"], y=["late"])) == (1, 100)
+    assert scores(table(day=[""], y=["early"]))[0] == 1
+    with pytest.raises(moapy.DataError, match="'day' must be a date, and it is numeric"):
+        scores(table(day=[44000], y=["late"]))

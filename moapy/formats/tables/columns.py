@@ -29,6 +29,7 @@ class Use(Enum):
     """Of a task that may want classes or numbers."""
     CLASSES = auto()
     NUMBERS = auto()
+    DATES = auto()
     LABELS = auto()
 
     @property
@@ -36,9 +37,8 @@ class Use(Enum):
         return self in (Use.TARGET, Use.CLASSES, Use.LABELS)
 
 
-def reading_of(name: str, survey: Survey, use: Use, usual_dates: str = "") -> Reading:
-    """`usual_dates` is the spelling to take where several fit."""
-    return _Column(name, survey, use).reading(usual_dates)
+def reading_of(name: str, survey: Survey, use: Use) -> Reading:
+    return _Column(name, survey, use).reading()
 
 
 class _Column:
@@ -49,14 +49,14 @@ class _Column:
         self.missing_words = [] if self.typed else [word for word in MISSING_WORDS if word in self.counts]
         self.texts = [text for text in self.counts if text not in self.missing_words]
 
-    def reading(self, usual_dates: str) -> Reading:
+    def reading(self) -> Reading:
         survey = self.survey
         if self.use is Use.LABELS:
             return self.labels()
-        if survey.own_type is not None and is_date(survey.own_type):
+        if (survey.own_type is not None and is_date(survey.own_type)) or (self.use is Use.DATES and survey.is_empty):
             return Quantities(Attribute(self.name, "date"))
         if survey.date_spellings and not survey.not_a_date:
-            return self.dates(usual_dates)
+            return self.dates()
         if self.texts and survey.own_type in (None, pa.bool_()) and all(text.lower() in TRUTHS for text in self.texts):
             return self.truths()
         if not survey.not_a_number:
@@ -82,8 +82,8 @@ class _Column:
             reading.remark = f"{pair} in '{shorten(self.name)}' as two labels"
         return reading
 
-    def dates(self, usual: str) -> Reading:
-        spellings = [usual] if usual in self.survey.date_spellings else self.survey.date_spellings
+    def dates(self) -> Reading:
+        spellings = self.survey.date_spellings
         if either := day_or_month_first(spellings):
             cause = f"has dates such as '{shorten(self.survey.first)}' that read either way"
             raise Ambiguous(cause, f"give -p ({either[0]}) or -p ({either[1]})")

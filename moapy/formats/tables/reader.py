@@ -18,7 +18,7 @@ from moapy.formats.tables.columns import Use, reading_of
 from moapy.formats.tables.mixtures import AS_LABELS, Ambiguous
 from moapy.formats.tables.readings import NotAsSurveyed, Reading
 from moapy.formats.tables.survey import Survey
-from moapy.formats.tables.table import Batches, Table
+from moapy.formats.tables.table import Batches, Spelling, Table
 
 _MOST_BYTES_KEPT = 64 << 20  # the batches of a smaller file are kept from the first pass, and not parsed again
 
@@ -41,10 +41,11 @@ class TableReader:
         self._labelled = {names.index(key, "-n") for key in wishes.labelled}
         roles = wishes.selection.roles(names, made_up=not table.has_own_names)
         self._uses = {index: self._use(index, roles) for index in (*roles.inputs, roles.target) if index is not None}
-        self._as_text = {index for index, use in self._uses.items() if use.needs_text} | roles.left_out.keys()
+        self._as_text = {index for index, use in self._uses.items() if use.needs_text or use is Use.DATES}
+        self._as_text |= roles.left_out.keys()
         self._kept: list[list[pa.Array]] | None = None
         self.expected_rows: int | None = 0
-        surveys = self._surveys()
+        surveys = self._surveys(roles)
         self._readings = self._settled(surveys, roles)
         self.attributes = tuple(reading.attribute for reading in self._readings)
         self.roles = self._with_reasons(roles, surveys)
@@ -67,14 +68,22 @@ class TableReader:
 
     def _use(self, index: int, roles: Roles) -> Use:
         if known := roles.trained_on.get(index):
-            return Use.LABELS if known.kind == "nominal" else Use.NUMBERS
+            return {"nominal": Use.LABELS, "date": Use.DATES}.get(known.kind, Use.NUMBERS)
         return Use.LABELS if index in self._labelled else self._wishes.target if index == roles.target else Use.INPUT
 
-    def _surveys(self) -> dict[int, Survey]:
-        spelling = self._table.spelling
-        surveys = {index: Survey(spelling, counts_all=use.needs_text) for index, use in self._uses.items()}
+    def _spelling(self, index: int, roles: Roles) -> Spelling:
+        """A model's dates are written as they were when it was trained, unless the user says otherwise."""
+        spelling, known = self._table.spelling, roles.trained_on.get(index)
+        if known is None:
+            return spelling
+        return spelling._replace(
+            date_pattern=spelling.date_pattern or known.date_pattern if known.kind == "date" else ""
+        )
+
+    def _surveys(self, roles: Roles) -> dict[int, Survey]:
+        surveys = {i: Survey(self._spelling(i, roles), counts_all=use.needs_text) for i, use in self._uses.items()}
         self._survey(surveys)
-        if again := {index: Survey(spelling, counts_all=True) for index, each in surveys.items() if each.needs_recount}:
+        if again := {i: Survey(each.spelling, counts_all=True) for i, each in surveys.items() if each.needs_recount}:
             self._as_text |= again.keys()
             self._survey(again)
         return surveys | again
@@ -100,8 +109,7 @@ class TableReader:
                 readings.append(Reading(Attribute(name, "string"), "it has no name, like row numbers"))
                 continue
             try:
-                usual_dates = roles.trained_on[index].date_pattern if index in roles.trained_on else ""
-                readings.append(reading_of(name, survey, self._uses[index], usual_dates))
+                readings.append(reading_of(name, survey, self._uses[index]))
             except Ambiguous as error:
                 ambiguous[index] = error
         if ambiguous:
