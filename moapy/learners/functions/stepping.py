@@ -4,7 +4,7 @@ import math
 
 from moapy.core.arrays import Floats
 from moapy.core.compiled import outlined
-from moapy.core.state import State
+from moapy.core.state import State, require
 from moapy.core.state_steps import Added
 from moapy.learners.model import Model
 
@@ -23,6 +23,9 @@ class SteppingModel(Model):
     def __init__(self) -> None:
         super().__init__()
         self.rows = 0.0
+
+    def __check__(self, _: object) -> None:
+        require(rows=0.0 <= self.rows < math.inf, trained_weight=self.trained_weight >= 0.0)
 
     def look_at(self, x: Floats) -> None:
         """Work out the outputs for a row."""
@@ -52,11 +55,11 @@ class SteppingModel(Model):
         if weight * self.rows == self.trained_weight + weight:
             self.step(x, y, 1.0)
         else:
-            self.repeat(x, y, min(weight / (self.trained_weight + weight) * self.rows, _MOST_STEPS))
+            self.repeat(x, y, weight / (self.trained_weight + weight) * self.rows)
 
     @outlined
     def repeat(self, x: Floats, y: float, steps: float) -> None:
         self.step(x, y, min(steps, 1.0))
-        for taken in range(1, math.ceil(steps)):
+        for taken in range(1, math.ceil(min(steps, _MOST_STEPS)) if steps > 1.0 else 0):
             self.look_at(x)
             self.step(x, y, min(steps - taken, 1.0))
