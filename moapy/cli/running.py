@@ -1,9 +1,12 @@
 """The commands that run tasks."""
 
+import re
 import sys
+import textwrap
 from argparse import Namespace
 from contextlib import closing
 
+from moapy.bridge.differences import differences
 from moapy.bridge.jar import Moa
 from moapy.bridge.verify import verify
 from moapy.cli.status import Status
@@ -16,6 +19,8 @@ from moapy.formats.text import encode
 from moapy.options.kinds import path_of
 from moapy.tasks.running import Interrupted, run
 from moapy.tasks.task import Result, Task, Unsaved, parse_task, printed
+
+_WIDTH = 100
 
 
 def run_command(text: str, options: Namespace) -> int:
@@ -57,4 +62,18 @@ def verify_command(text: str, options: Namespace) -> int:
     if found.moapy_seconds:
         ratio = found.moa_seconds / found.moapy_seconds
         print(f"moapy took {found.moapy_seconds:.3g} s and MOA {found.moa_seconds:.3g} s: {ratio:.1f}x")
+    if found.comparison.verdict != "equal":
+        _name_the_repairs(task)
     return 1 if found.comparison.verdict == "different" else 0
+
+
+def _name_the_repairs(task: Task) -> None:
+    repairs = [each for each in differences() if each.may_explain(task)]
+    print(
+        "\nThese repairs of MOA's faults may explain it:"
+        if repairs
+        else "\nNo repair of MOA's faults concerns this task."
+    )
+    for repair in repairs:
+        text = re.sub(r"`|\[|\]\([^)]*\)", "", f"In MOA: {repair.moa} In moapy: {repair.moapy}")
+        print(textwrap.fill(text, _WIDTH, initial_indent="- ", subsequent_indent="  "))
