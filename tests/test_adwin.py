@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from moapy.core.compiled import kernel
-from moapy.core.java_random import JavaRandom
 from moapy.detectors.adwin import Adwin, ADWINChangeDetector
 
 
@@ -35,13 +34,16 @@ def test_the_detector_reports_a_rise_but_no_fall_and_never_while_it_promises_qui
 
 
 @kernel
-def last_cut(window, random, count):
-    found = (0, 0, 0.0, 0.0)
-    for i in range(count):
-        if window.add(1.0 * (random.next_double() < 0.2 + 0.15 * (i // 1_500_000))):
-            found = (i, window.width, window.estimate(), window.variance())
-    return found
+def width_at_first_cut(window, values, start):
+    for i in range(len(values)):
+        if window.add(values[i]) and i >= start:
+            return i + 1, window.width
+    return 0, 0
 
 
-def test_very_long_windows_are_cut_as_in_moa():
-    assert last_cut(Adwin(), JavaRandom(0), 4_000_000) == (3000447, 640, 0.484375, 0.26254579022242813)
+def test_a_very_long_window_keeps_its_variance_through_a_cut():
+    values, window = np.linspace(0.0, 1e-4, 2_000_000), Adwin()
+    values[1_900_000:] += 0.002
+    end, width = width_at_first_cut(window, values, 1_900_000)
+    assert window.variance() == pytest.approx(values[end - width : end].var(), rel=1e-6)
+    assert 0 < width < end

@@ -4,7 +4,6 @@ from inspect import unwrap
 import numpy as np
 
 from moapy.core.arrays import with_room
-from moapy.core.bits import as_int32
 from moapy.core.compiled import Compiled, allocates, kernel, outlined
 from moapy.core.state import State, require
 from moapy.detectors.detector import ChangeDetector, Detector
@@ -53,7 +52,6 @@ class Adwin(Compiled):
 
     A bucket of level i has the sum and the squared deviations of 2**i values. Each level lists its oldest bucket
     first, and has room for all that one period can bring, since buckets are merged only just before a test.
-    MOA's products of sizes overflow 32 bits in very long windows, and they do here, since its cuts depend on that.
     """
 
     __state__ = State(learned="width waiting total squares estimate_before_cut counts top", growing="buckets")
@@ -112,7 +110,7 @@ class Adwin(Compiled):
                 self.add_level()
             pairs, held = (count - _MOST_BUCKETS + 1) >> 1, np.int64(self.counts[level + 1])
             own, above = self.buckets[_start(level) :], self.buckets[_start(level + 1) + 2 * held :]
-            scale = as_int32(1 << 2 * min(level, 16)) * 0.5 * share
+            scale = 0.5 * (1 << level)
             for pair in range(pairs):
                 gap = (own[4 * pair] - own[4 * pair + 2]) * share
                 above[2 * pair] = own[4 * pair] + own[4 * pair + 2]
@@ -156,7 +154,7 @@ class Adwin(Compiled):
         self.width -= size
         self.total -= own[0]
         gap = own[0] / size - self.estimate()
-        self.squares -= own[1] + as_int32(size * self.width) * gap * gap / (size + self.width)
+        self.squares -= own[1] + float(size) * self.width * gap * gap / (size + self.width)
         for cell in range(2 * _MOST_BUCKETS - 2):
             own[cell] = own[cell + 2]
         self.counts[self.top] -= 1

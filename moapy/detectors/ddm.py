@@ -7,11 +7,13 @@ import numpy as np
 
 from moapy.core.compiled import outlined
 from moapy.core.state import State, require
+from moapy.core.state_steps import Converted
 from moapy.detectors.detector import ChangeDetector, Detector
 from moapy.detectors.mean_excess import patience
 from moapy.options.kinds import Float, Int
 
 _NO_LOW = sys.float_info.max
+_ROUNDING = 1e-7  # of a kept value
 _WARNING_HELP = "Deviations above the lowest rate at which the warning zone begins."
 _CHANGE_HELP = "Deviations above the lowest rate at which a change is reported."
 
@@ -92,12 +94,15 @@ class Ddm(ErrorRate):
 class Rddm(ErrorRate):
     """`kept` is a ring, in which the latest `usable` values count. `warned_for` counts those in this warning zone."""
 
-    __state__ = State(learned="kept position usable warned_for replay_due")
+    __state__ = State(
+        learned="kept position usable warned_for replay_due",
+        steps=[Converted("keeps fractions", lambda old: {**old, "kept": old["kept"].astype(np.float32)})],
+    )
 
     def __init__(self, options: RDDM) -> None:
         super().__init__(options)
         self.longest_concept, self.longest_warning = options.longest_concept, options.longest_warning
-        self.kept, self.position, self.usable = np.zeros(options.kept_values, np.int8), 0, 0
+        self.kept, self.position, self.usable = np.zeros(options.kept_values, np.float32), 0, 0
         self.warned_for, self.replay_due = 0, False
 
     def __check__(self, _: object) -> None:
@@ -107,7 +112,7 @@ class Rddm(ErrorRate):
     def add(self, value: float) -> bool:
         if self.replay_due:
             self.replay()
-        self.kept[np.uint64(self.position)] = np.int64(value)
+        self.kept[np.uint64(self.position)] = value
         self.position = self.position + 1 if self.position + 1 < len(self.kept) else 0
         self.usable = min(self.usable + 1, len(self.kept))
         self.count_in(value)
@@ -131,9 +136,12 @@ class Rddm(ErrorRate):
 
     @outlined
     def replay(self) -> None:
+        rate = self.rate
         self.start_again()
         for position in range(self.position - self.usable, self.position):
             self.count_in(float(self.kept[position]))
             if self.changed and self.count > self.min_instances and self.high < self.lowest:
                 self.set_limits()
+        if not self.changed and abs(self.rate - rate) < _ROUNDING:  # fewer values alone would pass the old limits
+            self.set_limits()
         self.warned_for, self.replay_due, self.changed = 0, False, False

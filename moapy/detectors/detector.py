@@ -25,10 +25,6 @@ class Detector(Compiled):
         """Return the present level of the values, or 0 before the first."""
         return 0.0
 
-    def delay(self) -> float:
-        """Return how many values ago the change began, or 0 if the detector cannot tell."""
-        return 0.0
-
     def quiet_for(self) -> int:
         """Return how many more values are sure to show no change, whatever they are."""
         return 0

@@ -81,9 +81,6 @@ class HddmOfMeans(Detector):
     def estimate(self) -> float:
         return self.mean if self.count >= self.count_since_cut else self.mean_since_cut
 
-    def delay(self) -> float:
-        return max(self.count, self.count_since_cut)
-
 
 Average = tuple[float, float]
 """A moving average, and the sum of its squared weights."""
@@ -97,7 +94,7 @@ def _is_above(upper: Average, lower: Average, surprise: float) -> bool:
 
 
 class HddmOfMovingAverages(Detector):
-    __state__ = State(learned="whole before_low after_low before_high after_high low high since_low started")
+    __state__ = State(learned="whole before_low after_low before_high after_high low high started")
 
     def __init__(self, options: HDDM_W_Test) -> None:
         super().__init__()
@@ -105,20 +102,20 @@ class HddmOfMovingAverages(Detector):
         self.change_surprise = _half_surprise(options.change_confidence)
         self.warning_surprise = _half_surprise(options.warning_confidence)
         self.whole = self.before_low = self.after_low = self.before_high = self.after_high = _EMPTY
-        self.low, self.high, self.since_low, self.started = math.inf, 0.0, 0, False
+        self.low, self.high, self.started = math.inf, 0.0, False
 
     def add(self, value: float) -> bool:
         self.whole, self.started = self.extended(self.whole, value), True
         bound = math.sqrt(self.whole[1] * self.change_surprise)
         if self.whole[0] + bound < self.low:
-            self.low, self.before_low, self.after_low, self.since_low = self.whole[0] + bound, self.whole, _EMPTY, 0
+            self.low, self.before_low, self.after_low = self.whole[0] + bound, self.whole, _EMPTY
         else:
-            self.after_low, self.since_low = self.extended(self.after_low, value), self.since_low + 1
+            self.after_low = self.extended(self.after_low, value)
         self.changed = _is_above(self.after_low, self.before_low, self.change_surprise)
         self.warning = _is_above(self.after_low, self.before_low, self.warning_surprise)
         if self.changed or (self.two_sided and self.has_fallen(value, bound)):
             self.whole = self.before_low = self.after_low = self.before_high = self.after_high = _EMPTY
-            self.low, self.high, self.since_low, self.warning = math.inf, 0.0, 0, False
+            self.low, self.high, self.warning = math.inf, 0.0, False
         return self.changed
 
     def has_fallen(self, value: float, bound: float) -> bool:
@@ -137,6 +134,3 @@ class HddmOfMovingAverages(Detector):
     def estimate(self) -> float:
         """As in MOA, it is -1 just after a change."""
         return self.whole[0] if self.started else 0.0
-
-    def delay(self) -> float:
-        return float(self.since_low)

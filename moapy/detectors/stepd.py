@@ -11,7 +11,7 @@ from moapy.options.kinds import Float, Int
 class STEPD(ChangeDetector, name="STEPD"):
     """Tests whether the error rate of the latest values equals that of all before them.
 
-    As in MOA, a fall counts as a change too, and so do two windows' worth of values that are all alike.
+    A fall counts as a change too.
     """
 
     reference = "Nishida and Yamauchi, Detecting concept drift using statistical testing, Discovery Science 2007"
@@ -48,13 +48,13 @@ class EqualProportions(Detector):
         if self.count >= width:
             self.older_errors += self.latest[at]
             self.latest_errors -= self.latest[at]
-        self.latest[at] = np.trunc(value)
+        self.latest[at] = value
         self.position = self.position + 1 if self.position + 1 < width else 0
         self.latest_errors += value
         self.count += 1
         # The squared z statistic with Yates's correction is excess / variance. Both are scaled to need no division.
         count, older, errors = float(self.count), float(self.count - width), self.older_errors + self.latest_errors
-        gap = abs(self.older_errors * width - self.latest_errors * older) - 0.5 * count
+        gap = max(abs(self.older_errors * width - self.latest_errors * older) - 0.5 * count, 0.0)
         excess, variance = gap * gap * count, errors * (count - errors) * older * width
         ready = (older >= width) & (variance >= 0.0)
         self.changed = ready & (excess > self.change_limit * variance)
