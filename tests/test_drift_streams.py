@@ -108,17 +108,18 @@ def test_scaling_is_not_spoilt_by_a_missing_value(arff):
 @pytest.mark.parametrize(
     ("options", "numbers", "labels"),
     [
-        ("-s Mean -t Mode", [0, 2, 4, 6, 4], [np.nan, 1, 1, 0, 1]),
-        ("-s LastKnownValue -t LastKnownValue", [0, 2, 4, 6, 6], [np.nan, 1, 1, 0, 0]),
+        ("-s Mean -t Mode", [np.nan, 2, 4, 6, 4], [np.nan, 1, 1, 0, 1]),
+        ("-s LastKnownValue -t LastKnownValue", [np.nan, 2, 4, 6, 6], [np.nan, 1, 1, 0, 0]),
         ("-s Constant -c 9", [9, 2, 4, 6, 9], [np.nan, 1, 1, 0, np.nan]),
-        ("-s Max", [0, 2, 4, 6, 6], [np.nan, 1, 1, 0, np.nan]),
+        ("-s Max", [np.nan, 2, 4, 6, 6], [np.nan, 1, 1, 0, np.nan]),
+        ("-s Min", [np.nan, 2, 4, 6, 2], [np.nan, 1, 1, 0, np.nan]),
     ],
 )
 def test_missing_values_are_replaced(arff, options, numbers, labels):
-    file = arff(arff_text(["a numeric", "y {p,q}"], zip("?246?", "?qqp?", strict=True)))
+    file = arff(arff_text(["a numeric", "b {p,q}", "y {p,q}"], zip("?246?", "?qqp?", "pqpqp", strict=True)))
     block = rows_of(f"FilteredStream -s (ArffFileStream -f {file}) -f (ReplacingMissingValuesFilter {options})")
     assert_array_equal(block.inputs[:, 0], numbers)
-    assert_array_equal(block.targets, labels)
+    assert_array_equal(block.inputs[:, 1], labels)
 
 
 def test_a_joined_stream_is_written_with_names_that_can_be_read_back():
@@ -151,3 +152,10 @@ def test_a_stream_that_cannot_work_says_why(text, cause, arff, monkeypatch):
     arff(arff_text(["a numeric", "y {p,q}"], []))
     with pytest.raises(MoapyError, match=cause):
         rows_of(text)
+
+
+def test_rows_with_no_class_do_not_take_up_the_first_class_share(arff):
+    file = arff(arff_text(["n numeric", "y {a,b}"], [(number, "a??b"[number % 4]) for number in range(4000)]))
+    targets = rows_of(f"ImbalancedStream -s (ArffFileStream -f {file}) -c 0.7;0.3").targets
+    assert np.mean(targets == 0) == pytest.approx(0.7, abs=0.05)
+    assert not np.isnan(targets).any()

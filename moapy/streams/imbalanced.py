@@ -22,7 +22,7 @@ MOST_CELLS_WITHOUT_A_CLASS = 400 * BLOCK_CELLS
 class ImbalancedStream(Stream, name="ImbalancedStream"):
     """Draws a class by the given shares, and gives the next row of that class from another stream.
 
-    It ends when the other stream has ended, or lacks the class that was drawn.
+    It ends when the other stream has ended, or lacks the class that was drawn. Rows with no class are left out.
     """
 
     stream = inner_stream("The rows to draw from.")
@@ -58,7 +58,7 @@ class _Reading:
 
     def deal(self, queues: list["_Queue"]) -> None:
         block = self.feed.take(BLOCK_CELLS)
-        labels = np.nan_to_num(block.targets)  # as in MOA, a row with no class waits with the first class
+        labels = np.nan_to_num(block.targets, nan=-1.0)
         for label in self.labels:
             start = max(queues[label].rows_searched - self.rows, 0)
             queues[label].put(picked(block, np.flatnonzero(labels[start:] == label) + start), len(block) - start)

@@ -4,6 +4,7 @@ import numpy as np
 
 from moapy.core.bits import bits_of
 from moapy.core.compiled import kernel, outlined
+from moapy.core.errors import MoapyError
 from moapy.core.header import Header
 from moapy.options.kinds import Choice, Float
 from moapy.streams.filters.filter import CellFilter, Filter, RowFilter
@@ -12,12 +13,13 @@ _FOR_NUMBERS = ("Nothing", "LastKnownValue", "Mean", "Max", "Min", "Constant")
 _FOR_LABELS = ("Nothing", "LastKnownValue", "Mode")
 _NOTHING, _LAST, _MEAN, _MAX, _MIN, _CONSTANT = range(len(_FOR_NUMBERS))
 _MODE = _FOR_LABELS.index("Mode")
+_NO_CHOICE = "a value is missing, and ReplacingMissingValuesFilter was not told what to put there: try -s Mean -t Mode"
 
 
 class ReplacingMissingValuesFilter(Filter, name="ReplacingMissingValuesFilter"):
-    """Fills in missing values, the target's too, from the rows so far.
+    """Fills in missing inputs from the rows so far. Choose how, with -s for numbers and -t for labels.
 
-    As in MOA, what stands in for a number starts from 0, so Max is never below 0 and Min never above.
+    An input stays missing until it has had a value, except under Constant. A missing target always stays missing.
     """
 
     for_numbers = Choice("numericReplacementStrategy", "s", "Nothing", _FOR_NUMBERS, "What stands in for a number.")
@@ -35,27 +37,35 @@ class StandIns(CellFilter):
             _FOR_NUMBERS.index(options.for_numbers),
             _FOR_LABELS.index(options.for_labels),
         )
-        start = {_NOTHING: math.nan, _CONSTANT: options.constant}.get(self.for_numbers, 0.0)
+        self.columns = self.columns[self.columns < len(header.inputs)]
+        start = options.constant if self.for_numbers == _CONSTANT else math.nan
         self.stand_ins = np.where(self.nominal, math.nan, start)
         self.counts = np.zeros(len(self.nominal), np.int64)  # of numbers, or of different labels
         self.label_counts, self.arrivals = (np.zeros(self.first_label[-1], np.int64) for _ in range(2))
 
+    def stand_in(self, column: int) -> float:
+        if self.for_numbers == _NOTHING and self.for_labels == _NOTHING:
+            raise MoapyError(_NO_CHOICE)
+        return self.stand_ins[column]
+
     def filter_number(self, column: int, value: float, weight: float) -> float:
-        kept = self.stand_ins[column]
         if math.isnan(value):
-            return kept
-        if self.for_numbers == _MEAN and math.isfinite(value):
-            self.counts[column] += 1
-            self.stand_ins[column] = kept + (value - kept) / self.counts[column]
-        elif self.for_numbers == _LAST:
+            return self.stand_in(column)
+        if math.isinf(value) or self.for_numbers in (_NOTHING, _CONSTANT):
+            return value
+        self.counts[column] += 1
+        kept = self.stand_ins[column]
+        if self.for_numbers == _LAST or self.counts[column] == 1:
             self.stand_ins[column] = value
-        elif self.for_numbers in (_MAX, _MIN):
+        elif self.for_numbers == _MEAN:
+            self.stand_ins[column] = kept + (value - kept) / self.counts[column]
+        else:
             self.stand_ins[column] = max(kept, value) if self.for_numbers == _MAX else min(kept, value)
         return value
 
     def filter_label(self, column: int, value: float, weight: float) -> float:
         if math.isnan(value):
-            return self.commonest(column) if self.for_labels == _MODE else self.stand_ins[column]
+            return self.commonest(column) if self.for_labels == _MODE else self.stand_in(column)
         if self.for_labels == _LAST:
             self.stand_ins[column] = value
         elif self.for_labels == _MODE:

@@ -11,7 +11,13 @@ from moapy.streams.gaussians import GaussianBatch
 
 _BATCH_CELLS = 1024
 _COLUMN = record_type(
-    noise=np.float64, weight=np.float64, mean=np.float64, squares=np.float64, labels_seen=np.int64, label_bound=np.int64
+    noise=np.float64,
+    rows=np.float64,
+    weight=np.float64,
+    mean=np.float64,
+    squares=np.float64,
+    labels_seen=np.int64,
+    label_bound=np.int64,
 )
 
 
@@ -19,6 +25,7 @@ class AddNoiseFilter(Filter, name="AddNoiseFilter"):
     """Adds normal noise to each number, and now and then swaps a label for another that has occurred.
 
     The level of noise is a share of a number's standard deviation so far, and the chance that a label is swapped.
+    A missing value stays missing.
     """
 
     seed = Int("randomSeed", "r", 1, "Seed of the noise.")
@@ -68,13 +75,15 @@ class Noise(CellFilter):
     def moved(self, column: int, value: float, weight: float, normal: float) -> float:
         seen = self.seen[column]
         if math.isfinite(value) and seen.weight > 0.0:
+            seen.rows += weight > 0.0
             seen.weight += weight
             pull = weight * (value - seen.mean)
             seen.mean += pull / seen.weight
             seen.squares += pull * (value - seen.mean)
         elif math.isfinite(value):
-            seen.mean, seen.weight = value, weight
-        deviation = math.sqrt(seen.squares / (seen.weight - 1.0)) if seen.weight > 1.0 else 0.0
+            seen.mean, seen.weight, seen.rows = value, weight, 1.0
+        one_row = 1.0 if seen.weight >= seen.rows else seen.weight / seen.rows  # small weights are not counts of rows
+        deviation = math.sqrt(seen.squares / (seen.weight - one_row)) if seen.weight > one_row else 0.0
         return value + normal * deviation * seen.noise
 
     def filter_label(self, column: int, value: float, weight: float) -> float:
@@ -89,5 +98,5 @@ class Noise(CellFilter):
             while True:
                 other = self.random.next_int(seen.label_bound)
                 if other != label and occurred[other]:
-                    return float(other)
+                    return value if math.isnan(value) else float(other)
         return value

@@ -23,7 +23,8 @@ class NormalisationFilter(Filter, name="NormalisationFilter"):
 class StandardisationFilter(Filter, name="StandardisationFilter"):
     """Takes its mean so far from each numeric input, and divides by its standard deviation so far.
 
-    As in MOA, Naive gives a missing value until an input has varied, and Weighted leaves the rows as they are.
+    An input that has not varied yet gives 0. Naive and Welford are the same here. Two-pass measures each value from
+    the mean at its own time, and Weighted counts each row by its weight.
     """
 
     algorithm = Choice("AlgorithmOption", "a", "Naive", _ALGORITHMS, "How the deviation is kept.")
@@ -39,14 +40,14 @@ class Scaling(RowFilter):
     def __init__(self, header: Header) -> None:
         self.columns = header.positions(*NUMERIC).astype(np.uint32)
 
-    def scaled(self, i: int, value: float) -> float:
+    def scaled(self, i: int, value: float, weight: float) -> float:
         raise NotImplementedError
 
     def filter_row(self, x: Floats, y: float, weight: float) -> float:
         for i in range(len(self.columns)):
             value = x[self.columns[i]]
             if math.isfinite(value):
-                x[self.columns[i]] = self.scaled(i, value)
+                x[self.columns[i]] = self.scaled(i, value, weight)
         return y
 
 
@@ -55,7 +56,7 @@ class ToRange(Scaling):
         super().__init__(header)
         self.lows, self.highs = np.full(len(self.columns), math.inf), np.full(len(self.columns), -math.inf)
 
-    def scaled(self, i: int, value: float) -> float:
+    def scaled(self, i: int, value: float, weight: float) -> float:
         self.lows[i], self.highs[i] = low, high = min(self.lows[i], value), max(self.highs[i], value)
         return (value - low) / (high - low) if high > low else 0.0
 
@@ -64,21 +65,17 @@ class ToDeviations(Scaling):
     def __init__(self, header: Header, algorithm: int) -> None:
         super().__init__(header)
         self.algorithm = algorithm
-        self.counts, self.sums, self.means, self.squares = (np.zeros(len(self.columns)) for _ in range(4))
+        self.counts, self.weights, self.means, self.squares = (np.zeros(len(self.columns)) for _ in range(4))
 
-    def scaled(self, i: int, value: float) -> float:
-        if self.algorithm == _WEIGHTED:
-            return value
-        self.counts[i] = count = self.counts[i] + 1.0
-        self.sums[i] += value
-        before = self.means[i]
-        self.means[i] = mean = before + (value - before) / count if self.algorithm == _WELFORD else self.sums[i] / count
-        if self.algorithm == _NAIVE:
-            self.squares[i] += value * value
-            spread = self.squares[i] - self.sums[i] * self.sums[i] / count
-        else:
-            self.squares[i] += (value - (before if self.algorithm == _WELFORD else mean)) * (value - mean)
-            spread = self.squares[i]
-        if self.squares[i] == 0.0:
+    def scaled(self, i: int, value: float, weight: float) -> float:
+        weight = weight if self.algorithm == _WEIGHTED else 1.0
+        if weight > 0.0:
+            self.counts[i] += 1.0
+            self.weights[i] += weight
+            before = self.means[i]
+            self.means[i] = mean = before + (value - before) * (weight / self.weights[i])
+            self.squares[i] += weight * (value - (mean if self.algorithm == _TWO_PASS else before)) * (value - mean)
+        if not self.squares[i] > 0.0:
             return 0.0
-        return (value - mean) / math.sqrt(spread / (count - 1.0)) if spread > 0.0 else math.nan
+        variance = self.squares[i] / (self.weights[i] - self.weights[i] / self.counts[i])
+        return (value - self.means[i]) / math.sqrt(variance)

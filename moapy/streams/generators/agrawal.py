@@ -18,7 +18,10 @@ _PAY_BAND, _LOAN_BAND = 50e3, 200e3
 
 
 class AgrawalGenerator(TwoClassGenerator, name="generators.AgrawalGenerator"):
-    """Applicants for a loan, with nine inputs, put into two groups by one of ten rules."""
+    """Applicants for a loan, with nine inputs, put into two groups by one of ten rules.
+
+    As in MOA, a house value is capped at 135,000 after labelling, unless -p is 0. Only function 10 depends on it.
+    """
 
     reference = "Agrawal, Imielinski and Swami, Database mining: a performance perspective, IEEE TKDE 1993"
 

@@ -27,7 +27,10 @@ _WANTED = (
 
 
 class AssetNegotiationGenerator(Generator, name="generators.AssetNegotiationGenerator"):
-    """Offers with five nominal inputs, labelled by whether an agent is interested. The two classes take turns."""
+    """Offers with five nominal inputs, labelled by whether an agent is interested. The two classes take turns.
+
+    As in MOA, an offer of interest that comes in the other class's turn gets that class, even with -n 0.
+    """
 
     reference = "Enembreck, Avila, Scalabrin and Barthes, Learning drifting negotiations, 2007"
 
