@@ -35,7 +35,7 @@ def test_columns_grow_with_the_ensemble_whoever_watches():
     assert_array_equal(np.isnan(curve["member weight 7"]), [True, False, False])
     np.testing.assert_equal(results(moapy.run(f"{task} -d watched.csv", monitor=Watching())), results(curve))
     for dump in ("alone.csv", "watched.csv"):
-        assert [line.count(",") - 9 for line in Path(dump).read_text().splitlines()] == [3, 3, 7, 10]
+        assert [line.count(",") - 9 for line in Path(dump).read_text().splitlines()] == [10] * 4
 
 
 @pytest.mark.parametrize("options", ["-b 0", "-b 1 -e 2", "-t 1"])

@@ -31,6 +31,8 @@ VARIANTS = [
     "trees.DecisionStump -g 50",
     "meta.OzaBagASHT -s 4 -u -l (ASHoeffdingTree -g 20 -t 0.3)",
     "meta.AdaptiveRandomForest -s 7 -x (ADWINChangeDetector -a 1) -p (ADWINChangeDetector -a 1)",
+    "meta.AdaptiveRandomForest -s 5 -e -x (ADWINChangeDetector -a 1) -p (ADWINChangeDetector -a 1)",
+    "meta.LearnNSE -p 40 -s ERROR -e 4",
     "meta.AdaptiveRandomForestRegressor -s 4 -q -x (ADWINChangeDetector -a 1)",
     "meta.StreamingRandomPatches -s 12 -m 75 -x (ADWINChangeDetector -a 1) -p (ADWINChangeDetector -a 1)",
     "meta.LeveragingBag -o -w 1.5 -a 1 -l (trees.HoeffdingTree -g 20 -t 0.3)",

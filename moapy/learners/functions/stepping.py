@@ -3,6 +3,7 @@
 import math
 
 from moapy.core.arrays import Floats
+from moapy.core.columns import Columns
 from moapy.core.compiled import outlined
 from moapy.core.state import State, require
 from moapy.core.state_steps import Added
@@ -24,7 +25,7 @@ class SteppingModel(Model):
         super().__init__()
         self.rows = 0.0
 
-    def __check__(self, _: object) -> None:
+    def __check__(self, columns: Columns) -> None:
         require(rows=0.0 <= self.rows < math.inf, trained_weight=self.trained_weight >= 0.0)
 
     def look_at(self, x: Floats) -> None:

@@ -20,7 +20,10 @@ _TREE = HoeffdingTree(leaf_prediction="NB", memory_estimate_period=1000, grace_p
 
 
 class AccuracyWeightedEnsemble(Classifier, name="meta.AccuracyWeightedEnsemble"):
-    """Each chunk of rows trains a new member. All are weighed by their error on the latest chunk, and the best vote."""
+    """Each chunk of rows trains a new member. All are weighed by their error on the latest chunk, and the best vote.
+
+    As in MOA, a new member's cross-validated error is divided by the number of folds, which favours it.
+    """
 
     reference = "Wang, Fan, Yu and Han, Mining concept-drifting data streams using ensemble classifiers, KDD 2003"
 

@@ -9,6 +9,7 @@ from moapy.core.arrays import Floats, first_largest
 from moapy.core.compiled import Compiled, allocates, clone, exchange, outlined, restore
 from moapy.core.java_random import JavaRandom
 from moapy.core.state import State, require
+from moapy.core.state_steps import Added
 from moapy.detectors.adwin import ADWINChangeDetector
 from moapy.detectors.detector import ChangeDetector
 from moapy.learners.learner import Learner
@@ -56,15 +57,17 @@ class Member(Compiled):
     """A model, and the one that trains in the background from a warning on, to take its place at a drift."""
 
     __state__ = State(
-        learned="model understudy_state drift warning hits rows",
+        learned="model understudy_state drift warning hits rows seeds",
         scratch="later_votes",
         learned_if={"understudy": lambda member: member.understudy_state == WAITING},
+        steps=[Added("seeds")],
     )
 
     def __init__(self, options: AdaptingEnsemble, model: Model, understudy: Model, votes: int) -> None:
         self.model, self.understudy, self.understudy_state = model, understudy, ABSENT
         self.drift, self.warning = options.drift_detector.build(), options.warning_detector.build()
         self.hits = self.rows = 0.0
+        self.seeds = JavaRandom(0)  # of the models that come to this place, if each has its own
         self.later_votes = np.zeros(votes)
 
     def __check__(self, _: object) -> None:
@@ -104,8 +107,8 @@ class AdaptingMembers(Ensemble):
         """Return what the detectors watch."""
         return 1.0 * (first_largest(votes) != y)
 
-    def prepare(self, model: Any) -> None:
-        """Get an untrained model ready to join."""
+    def prepare(self, model: Any, member: Member) -> None:
+        """Get an untrained model ready to take a member's place."""
 
     def vote(self, i: int, x: Floats, votes: Floats) -> None:
         self.members[i].model.predict(x, votes)
@@ -138,13 +141,13 @@ class AdaptingMembers(Ensemble):
     @outlined
     def renew(self, member: Member) -> None:
         if member.warning.changed:
-            self.recruit(member.understudy, member.model)
+            self.recruit(member.understudy, member)
             member.understudy_state = WAITING
             restore(member.warning, self.blank_warning)
         if member.drift.changed:
             member.hits = member.rows = 0.0
             if member.understudy_state == ABSENT:
-                self.recruit(member.model, member.model)
+                self.recruit(member.model, member)
                 restore(member.drift, self.blank_drift)
             elif member.understudy_state == WAITING:
                 exchange(member.model, member.understudy)
@@ -157,10 +160,10 @@ class AdaptingMembers(Ensemble):
         return ABSENT
 
     @allocates
-    def recruit(self, place: Model, used: Model) -> None:
+    def recruit(self, place: Model, member: Member) -> None:
         fresh = clone(self.blank)
-        self.prepare(fresh)
-        fresh.carry_over(used)
+        self.prepare(fresh, member)
+        fresh.carry_over(member.model)
         exchange(place, fresh)
 
     def summarise(self, measured: Floats, out: Floats) -> None:

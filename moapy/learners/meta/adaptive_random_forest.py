@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from moapy.core.arrays import Floats, total
+from moapy.core.compiled import broadcast
 from moapy.core.header import Header
 from moapy.core.state import State
 from moapy.learners.learner import DEFAULT_SEED, Classifier, Regressor
@@ -18,6 +19,9 @@ _TREES = "moa.classifiers.trees"
 
 class ForestLearner(AdaptingEnsemble, IndependentEnsemble):
     tree: Part[Any]
+    own_seeds = Flag(
+        "ownSeeds", "e", "Give each tree a seed of its own, where MOA gives all the same. MOA lacks this option."
+    )
 
     def plant(self, kind: type["Forest"], header: Header, seed: int, *, weighted: bool) -> "Forest":
         inputs, size = len(header.inputs), self.inputs_asked_for(len(header.inputs))
@@ -25,6 +29,8 @@ class ForestLearner(AdaptingEnsemble, IndependentEnsemble):
         trees = [tree.build(header, DEFAULT_SEED) for _ in range(3)]
         forest = kind(self, trees, header.vote_count, len(tree.measurements()), seed, weighted=weighted)
         forest.populate()
+        if self.own_seeds:
+            forest.deal_seeds()
         return forest
 
     def describe(self, model: "Forest", header: Header) -> Iterator[str]:
@@ -85,6 +91,19 @@ class AdaptiveRandomForestRegressor(Regressor, ForestLearner, name="meta.Adaptiv
 
 class Forest(AdaptingMembers, IndependentMembers):
     __state__ = State(learned="blank")  # which changes if random patches give the forest other inputs
+
+    def __init__(self, options: ForestLearner, *others: Any, weighted: bool) -> None:
+        super().__init__(options, *others, weighted=weighted)
+        self.own_seeds = options.own_seeds
+
+    def deal_seeds(self) -> None:
+        for member in self.members:
+            member.seeds.reseed(self.random().next_seed())
+            self.prepare(member.model, member)
+
+    def prepare(self, model: Any, member: Member) -> None:
+        if self.own_seeds:
+            broadcast(model, "reseed", member.seeds.next_seed())
 
     def teach(self, i: int, x: Floats, y: float, weight: float, drawn: float, votes: Floats) -> None:
         self.train_member(self.members[i], x, y, weight, drawn, weight, votes)

@@ -1,8 +1,10 @@
 """Ensembles whose members never affect each other, and so can run on all cores."""
 
+import math
+
 import numpy as np
 
-from moapy.core.arrays import Floats, Ints
+from moapy.core.arrays import Floats, Ints, fill
 from moapy.core.bits import swap_if
 from moapy.core.block import Block, rows_in_a_block
 from moapy.core.header import Header
@@ -14,6 +16,10 @@ from moapy.learners.model import teaches
 
 
 class IndependentMembers(Ensemble):
+    def unlabelled_weight(self, weight: float) -> float:
+        """Return the weight with which each member gets a row that has no target."""
+        return 0.0
+
     def draw_weights(self, targets: Floats, weights: Floats, drawn: Floats, trained_after: Floats) -> None:
         """Make a block's draws in the order that `learn` would, for members that are trained elsewhere."""
         trained_after[0] = self.trained_weight
@@ -22,6 +28,8 @@ class IndependentMembers(Ensemble):
                 for member in range(len(drawn)):
                     drawn[member, row] = self.draw_weight(weights[row])
                 self.trained_weight += weights[row]
+            else:
+                fill(drawn[:, row], self.unlabelled_weight(weights[row]))
             trained_after[row + 1] = self.trained_weight
 
     def run_members(
@@ -63,6 +71,14 @@ class IndependentMembers(Ensemble):
 
 class IndependentModels(IndependentMembers):
     """Members that are plain models take their own way through a block, and need not vote in order to learn."""
+
+    def unlabelled_weight(self, weight: float) -> float:
+        """Nothing is drawn, so that such rows change nothing for members that cannot use them."""
+        return weight
+
+    def learn_unlabelled(self, x: Floats, weight: float) -> None:
+        for member in self.members:
+            member.train(x, math.nan, weight)
 
     def teach_rows(
         self, i: int, inputs: Floats, targets: Floats, weights: Floats, drawn: Floats, votes: Floats

@@ -3,31 +3,33 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from moapy.core.arrays import Floats, Ints, copy_into, fill, first_largest, total, with_room
+from moapy.core.arrays import Floats, Ints, copy_into, fill, first_largest, with_room
 from moapy.core.block import Block
-from moapy.core.compiled import allocates, outlined
+from moapy.core.compiled import allocates, exchange, outlined
 from moapy.core.header import Header, numbered
-from moapy.core.state import State, require
+from moapy.core.state import State, are_distinct, are_within, require
+from moapy.core.state_steps import Converted, Stored
 from moapy.core.workers import Workers
 from moapy.learners.bayes.naive_bayes import NaiveBayes
 from moapy.learners.driver import Driver
-from moapy.learners.learner import DEFAULT_SEED, Classifier
+from moapy.learners.learner import Classifier
 from moapy.learners.meta.chunk import Chunk
+from moapy.learners.meta.council import Council, describe_council
 from moapy.learners.model import COMMON_MEASUREMENTS, Model
-from moapy.learners.wording import section
 from moapy.options.kinds import Choice, Float, Int, Part
 
 _PRUNINGS = ("NO", "AGE", "ERROR")
 _NEVER, _BY_AGE, _BY_ERROR = range(len(_PRUNINGS))
-# For each member: the sum of its past reviews' shares, that of its odds of error weighed by those, and its weight.
+# A member's record: the sum of its past reviews' shares, that of its odds of error weighed by those, and its weight.
 _SHARES, _ODDS, _WEIGHT = range(3)
+_EASY, _HARD = range(2)
 
 
 class LearnNSE(Classifier, name="meta.LearnNSE"):
-    """Adds a member for each chunk of rows, and weighs it by its errors since, the latest most.
+    """Trains a member on each chunk of rows, and weighs it by its errors since, above all where the ensemble errs.
 
-    In MOA all members are one and the same classifier, trained on the last chunk alone, and only their weights differ.
-    That is not the published method, but MOA's curves depend on it, so it is what this does too.
+    A member's odds of error add up as in MOA, so its weight only falls. Once that is not above 0, the member is
+    dropped, and its column keeps its last weight. If no member has a weight above 0, the newest votes alone.
     """
 
     reference = "Elwell and Polikar, Incremental learning of concept drift in nonstationary environments, 2011"
@@ -46,105 +48,157 @@ class LearnNSE(Classifier, name="meta.LearnNSE"):
         return _ColumnForEachMember(model, header.vote_count, self.period)
 
     def describe(self, model: "Reviewed", header: Header) -> Iterator[str]:
-        title = f"{model.count} members, whose positive weights sum to {model.say:.6g}"
-        return section(title, self.base_learner.describe(model.latest, header))
+        return describe_council(self.base_learner, model, header)
 
 
-class Reviewed(Model):
+def _from_one_classifier(old: Stored) -> Stored:
+    """The one classifier becomes the newest member, and the others keep only their records."""
+    return {
+        **old,
+        "members": [old["latest"]],
+        "count": min(old["count"], 1),
+        "weights": np.ones(1),
+        "records": old["members"],
+        "recorded": old["count"],
+        "places": np.array([max(old["count"] - 1, 0)]),
+        "mistakes": np.zeros((1, 2)),
+        "hardness": np.full(len(old["chunk"]["targets"]), _HARD),
+    }
+
+
+class Reviewed(Council):
+    """A row of the chunk is hard if the ensemble got it wrong. `mistakes[i]` has member i's, on easy and hard rows.
+
+    `records` has the dropped members too, oldest first, and `places[i]` is where member i stands in it.
+    """
+
     __state__ = State(
-        learned="latest blank chunk count say", growing="members", scratch="votes", growing_scratch="row_weights"
+        learned="chunk recorded",
+        growing="records places mistakes hardness",
+        steps=[Converted("a classifier for each member", _from_one_classifier)],
     )
 
     def __init__(self, options: LearnNSE, header: Header) -> None:
-        super().__init__()
-        self.latest, self.blank = (options.base_learner.build(header, DEFAULT_SEED) for _ in range(2))
+        super().__init__(options.base_learner, header)
         self.slope, self.midpoint = options.slope, options.midpoint
         self.pruning, self.most_members = _PRUNINGS.index(options.pruning), options.most_members
-        self.chunk, self.row_weights, self.votes = Chunk(header, options.period), np.zeros(0), np.zeros(header.classes)
-        self.members, self.count, self.say = np.zeros((0, 3)), 0, 0.0
+        self.chunk, self.hardness = Chunk(header, options.period), np.zeros(0, np.int64)
+        self.records, self.recorded = np.zeros((0, 3)), 0
+        self.places, self.mistakes = np.zeros(1, np.int64), np.zeros((1, 2))
 
     def __check__(self, _: object) -> None:
-        require(count=0 <= self.count <= len(self.members))
+        require(
+            recorded=0 <= self.recorded <= len(self.records),
+            places=self.count <= len(self.places) and are_distinct(self.places[: self.count], self.recorded),
+            mistakes=self.count <= len(self.mistakes),
+            hardness=self.chunk.count <= len(self.hardness) and are_within(self.hardness, 2),
+        )
 
     def member_count(self) -> int:
-        return self.count
+        return self.recorded
 
+    @outlined
     def predict(self, x: Floats, votes: Floats) -> None:
-        self.ask(x, votes)
-        weight = total(votes)
-        for label in range(len(votes)):
-            votes[label] = votes[label] * (1.0 / weight) * self.say if self.say and weight > 0.0 else 0.0
+        fill(votes, 0.0)
+        for i in range(self.count):
+            self.ask(i, x)
+            self.add_vote(i, 1.0, votes)
 
-    @outlined
-    def ask(self, x: Floats, votes: Floats) -> None:
-        self.latest.predict(x, votes)
-
-    def learn(self, x: Floats, y: float, weight: float) -> None:
-        if self.chunk.add(x, y, 1.0):
+    def predict_and_learn(self, x: Floats, y: float, weight: float, votes: Floats) -> None:
+        self.predict(x, votes)
+        if self.chunk.count == len(self.hardness):
+            self.make_room()
+        self.hardness[self.chunk.count] = hardness = _EASY if self.count and first_largest(votes) == y else _HARD
+        for i in range(self.count):
+            self.mistakes[i, hardness] += weight * (first_largest(self.member_votes[i]) != y)
+        if self.chunk.add(x, y, weight):
             self.review()
-
-    @outlined
-    def review(self) -> None:
-        self.make_room()
-        chunk, error = self.chunk, 0.0
-        self.latest.reset(self.blank)
-        self.weigh_rows()
-        chunk.teach(self.latest)
-        for row in range(chunk.size):
-            self.ask(chunk.inputs[row], self.votes)
-            error += self.row_weights[row] * (first_largest(self.votes) != chunk.targets[row])
-        if error > 0.5:
-            self.latest.reset(self.blank)
-        fill(self.members[self.count], 0.0)
-        self.count += 1
-        self.weigh_members(error)
-        chunk.clear()
 
     @allocates
     def make_room(self) -> None:
-        self.members, self.row_weights = (
-            with_room(self.members, self.count + 1),
-            with_room(self.row_weights, self.chunk.size),
-        )
+        """Allow for one more row and one more member."""
+        self.hardness = with_room(self.hardness, self.chunk.count + 1)
+        self.records = with_room(self.records, self.recorded + 1)
+        self.places, self.mistakes = with_room(self.places, self.count + 1), with_room(self.mistakes, self.count + 1)
 
-    def weigh_rows(self) -> None:
-        """Rows that the ensemble gets right count less."""
-        chunk, weights, error = self.chunk, self.row_weights[: self.chunk.size], 0.0
-        fill(weights, 1.0 / chunk.size)
-        if not self.count:
-            return
-        for row in range(chunk.size):
-            self.predict(chunk.inputs[row], self.votes)
-            weights[row] = first_largest(self.votes) != chunk.targets[row]
-            error += weights[row] / chunk.size
-        for row in range(chunk.size):
-            weights[row] = 1.0 / chunk.size * (weights[row] or error or 1.0)
-        whole = total(weights)
-        for row in range(chunk.size):
-            weights[row] /= whole
+    @outlined
+    def review(self) -> None:
+        self.add_member()
+        worst = self.weigh_members()
+        for i in range(self.count - 2, -1, -1):
+            if not self.weights[i] > 0.0:
+                self.drop(i)
+        if self.pruning != _NEVER and self.recorded > self.most_members:
+            self.prune(0 if self.pruning == _BY_AGE else self.first_dropped(worst))
+        if self.count == 1 and not self.weights[0] > 0.0:
+            self.weights[0] = 1.0
+        self.chunk.clear()
 
-    def weigh_members(self, error: float) -> None:
+    def add_member(self) -> None:
+        self.make_room()
+        new, chunk = self.add_blank(0.0), self.chunk
+        self.places[new] = self.recorded
+        fill(self.records[self.recorded], 0.0)
+        fill(self.mistakes[new], 0.0)
+        self.recorded += 1
+        chunk.teach(self.members[new])
+        for row in range(chunk.size):
+            self.ask(new, chunk.inputs[row])
+            wrong = first_largest(self.member_votes[new]) != chunk.targets[row]
+            self.mistakes[new, self.hardness[row]] += chunk.weights[row] * wrong
+
+    def weigh_members(self) -> int:
+        """Return the place of the one that erred most. An easy row counts as much as the ensemble's error rate."""
+        easy = hard = 0.0
+        for row in range(self.chunk.size):
+            weight = self.chunk.weights[row]
+            easy, hard = (easy, hard + weight) if self.hardness[row] == _HARD else (easy + weight, hard)
+        discount, least = hard / (easy + hard) or 1.0, 0.25 / self.chunk.size  # no error would give an endless weight
+        worst, largest = 0, 0.0
         for i in range(self.count):
-            member, age = self.members[i], self.count - 1 - i
-            own, recency = (
-                min(error, 0.5) if age else error,
-                1.0 / (1.0 + math.exp(-self.slope * (age - self.midpoint))),
-            )
-            share = recency / (member[_SHARES] + recency)
-            member[_SHARES] += share
-            member[_ODDS] += share * (own / (1.0 - own))
-            member[_WEIGHT] = math.log(1.0 / member[_ODDS])
-        if self.pruning != _NEVER and self.count > self.most_members:
-            self.count -= 1
-            for i in range(0 if self.pruning == _BY_ERROR and error > 0.5 else self.count):
-                copy_into(self.members[i], self.members[i + 1])
-        self.say = 0.0
+            error = (self.mistakes[i, _HARD] + discount * self.mistakes[i, _EASY]) / (hard + discount * easy)
+            error = min(max(error, least), 0.5)
+            fill(self.mistakes[i], 0.0)
+            self.weights[i] = self.record_error(self.places[i], error)
+            if error > largest:
+                worst, largest = self.places[i], error
+        return worst
+
+    def record_error(self, place: int, error: float) -> float:
+        """Return the member's new weight."""
+        record, age = self.records[place], self.recorded - 1 - place
+        recency = 1.0 / (1.0 + math.exp(-self.slope * (age - self.midpoint)))
+        share = recency / (record[_SHARES] + recency) if record[_SHARES] else 1.0
+        record[_SHARES] += share
+        record[_ODDS] += share * error / (1.0 - error)
+        record[_WEIGHT] = math.log(1.0 / record[_ODDS])
+        return record[_WEIGHT]
+
+    def drop(self, member: int) -> None:
+        self.count -= 1
+        for i in range(member, self.count):
+            exchange(self.members[i], self.members[i + 1])
+            self.weights[i], self.places[i] = self.weights[i + 1], self.places[i + 1]
+
+    def first_dropped(self, otherwise: int) -> int:
         for i in range(self.count):
-            self.say += self.members[i, _WEIGHT] if self.members[i, _WEIGHT] > 0.0 else 0.0
+            if self.places[i] != i:
+                return i
+        return otherwise
+
+    def prune(self, place: int) -> None:
+        self.recorded -= 1
+        for later in range(place, self.recorded):
+            copy_into(self.records[later], self.records[later + 1])
+        for i in range(self.count - 1, -1, -1):
+            if self.places[i] == place:
+                self.drop(i)
+            elif self.places[i] > place:
+                self.places[i] -= 1
 
     def measure_own(self, out: Floats) -> None:
         for i in range(len(out)):
-            out[i] = self.members[i, _WEIGHT] if i < self.count else math.nan
+            out[i] = self.records[i, _WEIGHT] if i < self.recorded else math.nan
 
 
 class _ColumnForEachMember(Driver):

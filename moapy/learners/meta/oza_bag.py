@@ -16,7 +16,8 @@ from moapy.options.kinds import Int, Part
 class OzaBag(Classifier, Regressor, IndependentEnsemble, name="meta.OzaBag"):
     """Online bagging: each member learns each row a Poisson(1) number of times, and all vote.
 
-    Over regressors it predicts their mean. The members run on all cores, with the same result as on one.
+    Over regressors it predicts their mean. Each member gets each unlabelled row once, which only a semi-supervised one
+    uses. The members run on all cores, with the same result as on one.
     """
 
     reference = "Oza and Russell, Online bagging and boosting, AISTATS 2001"

@@ -16,7 +16,7 @@ from moapy.core.workers import Workers
 from moapy.detectors.adwin import ADWINChangeDetector
 from moapy.learners.driver import Driver
 from moapy.learners.learner import DEFAULT_SEED, Classifier
-from moapy.learners.meta.adapting import PROMOTED, SUBSPACE_MODES, AdaptingEnsemble, AdaptingMembers
+from moapy.learners.meta.adapting import PROMOTED, SUBSPACE_MODES, AdaptingEnsemble, AdaptingMembers, Member
 from moapy.learners.meta.adaptive_random_forest import AdaptiveRandomForest
 from moapy.learners.meta.coupled import CoupledMembers, LeaderAndAssistants, Rota
 from moapy.learners.meta.members import member_measurements
@@ -35,6 +35,8 @@ class StreamingRandomPatches(Classifier, AdaptingEnsemble, name="meta.StreamingR
 
     A warning starts a member with new inputs in the background, and a drift puts it in the old one's place. With
     ADWIN as both detectors the members run on several cores, with the same result as on one.
+
+    As in MOA, a member that has taken another's place learns each row twice until its next warning.
     """
 
     reference = "Gomes, Read and Bifet, Streaming random patches for evolving data stream classification, ICDM 2019"
@@ -185,11 +187,7 @@ class Patches(AdaptingMembers, CoupledMembers):
     ) -> None:
         measurements = len(options.base_learner.measurements())
         super().__init__(options, models, header.classes, measurements, seed, weighted=not options.unweighted_vote)
-        self.seed, self.draws_inputs, self.resamples = (
-            seed,
-            draws_inputs,
-            options.method != _SUBSPACES or not draws_inputs,
-        )
+        self.seed, self.resamples = seed, options.method != _SUBSPACES or not draws_inputs
         self.label_counts, self.pool = header.label_counts(), np.zeros(len(header.inputs), np.int64)
         self.quiet = np.zeros(options.ensemble_size, np.int64)
 
@@ -203,7 +201,9 @@ class Patches(AdaptingMembers, CoupledMembers):
 
     @allocates
     def carry_over(self, used: Self) -> None:
-        """MOA's reset leaves the members as they are. Here they go only if their inputs have changed in kind."""
+        """MOA's reset leaves the members as they are. Here they go if they cannot adapt, or have other inputs."""
+        if not self.detects:
+            return
         for position in range(len(self.label_counts)):
             if self.label_counts[position] != used.label_counts[position]:
                 return
@@ -220,7 +220,7 @@ class Patches(AdaptingMembers, CoupledMembers):
         self.random().take_from(self.pool, len(self.pool) - len(positions))
         copy_into(positions, self.pool[: len(positions)])
 
-    def prepare(self, model: Patch) -> None:
+    def prepare(self, model: Patch, member: Member) -> None:
         self.draw_inputs(model.positions)
         model.take_inputs(self.label_counts)
 
@@ -229,8 +229,7 @@ class Patches(AdaptingMembers, CoupledMembers):
         return PROMOTED
 
     def draw_weight(self, weight: float) -> float:
-        """As in MOA, a member with inputs of its own ignores the row's weight."""
-        return (self.poisson.draw() if self.resamples else 1) * (1.0 if self.draws_inputs else weight)
+        return weight * (self.poisson.draw() if self.resamples else 1)
 
     def teach(self, i: int, x: Floats, y: float, weight: float, drawn: float, votes: Floats) -> None:
         self.train_member(self.members[i], x, y, weight, drawn, drawn, votes)
