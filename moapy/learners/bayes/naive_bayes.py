@@ -16,7 +16,9 @@ from moapy.learners.wording import section
 class NaiveBayes(Classifier, name="bayes.NaiveBayes"):
     """Bayes' rule, with the inputs taken as independent within each class.
 
-    A numeric input is taken as normally distributed. The labels of a nominal one are counted.
+    A numeric input is taken as normally distributed. The labels of a nominal one are counted. An input that was
+    constant for 200 rows or more is left out while its new values fit no class. Weights count as numbers of rows,
+    unless their mean is below 0.2: then that mean counts as one row.
     """
 
     def build(self, header: Header, seed: int) -> Model:
@@ -27,7 +29,7 @@ class NaiveBayes(Classifier, name="bayes.NaiveBayes"):
     def describe(self, model: "NaiveBayesModel", header: Header) -> Iterator[str]:
         for index, label in enumerate(header.target.labels):
             lines = (
-                *describe_gaussians(model.seen.numeric, index, header),
+                *describe_gaussians(model.seen.numeric, index, model.seen.unit, header),
                 *describe_counts(model.seen.nominal, index, header),
             )
             yield from section(f"{label} (weight {model.class_weights[index]:.6g})", lines)
@@ -66,4 +68,5 @@ class NaiveBayesModel(Model):
 
     def count(self, x: Floats, label: int, weight: float) -> None:
         self.class_weights[label] += weight
+        self.seen.note_row(x, weight, self.trained_weight)
         self.seen.observe(0, x, label, weight, True)

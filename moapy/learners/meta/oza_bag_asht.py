@@ -1,7 +1,6 @@
 from collections.abc import Iterator
 
 from moapy.core.arrays import Floats, first_largest
-from moapy.core.bits import as_int32
 from moapy.core.compiled import Compiled
 from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
@@ -13,7 +12,7 @@ from moapy.learners.meta.members import member_measurements, weigh
 from moapy.learners.meta.oza_bag import OzaBag
 from moapy.learners.meta.poisson import Poisson
 from moapy.learners.trees.as_hoeffding_tree import ASHoeffdingTree, SizedTree
-from moapy.options.kinds import Flag, Int, Part
+from moapy.options.kinds import JAVA_INT_MAX, Flag, Int, Part
 
 _FADING = 0.01
 
@@ -27,7 +26,9 @@ class OzaBagASHT(Classifier, IndependentEnsemble, name="meta.OzaBagASHT"):
     reference = ASHoeffdingTree.reference
 
     ensemble_size = OzaBag.ensemble_size
-    first_size = Int("firstClassifierSize", "f", 1, "Number of tests at which the first tree is full.", 1)
+    first_size = Int(
+        "firstClassifierSize", "f", 1, "Number of tests at which the first tree is full. At 1 it stays a leaf.", 1
+    )
     weighted = Flag("useWeight", "u", "Weigh each vote by the inverse square of the tree's recent error.")
     reset_trees = Flag("resetTrees", "e", "Start a full tree afresh, instead of keeping one branch.")
     base_learner = Part(
@@ -76,8 +77,7 @@ class SizedBag(IndependentMembers):
         self.first_size, self.reset_trees = options.first_size, options.reset_trees
 
     def set_up(self) -> None:
-        """As in MOA, sizes overflow 32 bits, so that trees from about the 32nd on have no room at all."""
         size = self.first_size
         for member in self.members:
             member.tree.limit(size, self.reset_trees)
-            size = as_int32(2 * size)
+            size = min(2 * size, JAVA_INT_MAX)

@@ -18,6 +18,7 @@ from moapy.options.kinds import Int
 
 # _PEAK is the density at the mean, or 0 while there is no spread. Prediction reads only the first two.
 _MEAN, _PEAK, _WEIGHT, _SQUARES, _LOW, _HIGH, _GROUP = range(0, 7 * WIDTH, WIDTH)
+_FAR = 4.0  # deviations
 
 
 class NumericObserver(Component, role="numeric observer", package="moa.classifiers.core.attributeclassobservers"):
@@ -46,6 +47,7 @@ class Gaussians(Compiled):
     """The statistics of all numeric inputs, for any number of slots. An infinite input counts as missing.
 
     Inputs go in groups of WIDTH. `cells` is flat: slot by slot, class by class, group by group, field by field.
+    `unit` is the weight that counts as one row.
     """
 
     __state__ = State(learned="row", any_shape="cells", scratch="terms")  # a fresh one may have other inputs
@@ -72,7 +74,7 @@ class Gaussians(Compiled):
             for field, value in enumerate((math.nan, 0.0, 0.0, 0.0, math.inf, -math.inf)):
                 store(self.cells, at + field * WIDTH, splat(value))
 
-    def observe(self, slot: int, label: int, weight: float, for_votes: bool) -> None:
+    def observe(self, slot: int, label: int, weight: float, unit: float, for_votes: bool) -> None:
         cells, start = self.cells, self.start_of(slot, label)
         for group in range(self.row.groups):
             value, at = self.row.lanes(group), start + group * _GROUP
@@ -85,8 +87,8 @@ class Gaussians(Compiled):
             low, high = load(cells, at + _LOW), load(cells, at + _HIGH)
             store(cells, at + _MEAN, mean)
             if for_votes:
-                peak = sqrt((after - 1.0) / (squares * math.tau))
-                store(cells, at + _PEAK, where((squares > 0.0) & (after > 1.0), peak, 0.0))
+                peak = sqrt((after - unit) / (squares * math.tau))
+                store(cells, at + _PEAK, where((squares > 0.0) & (after > unit), peak, 0.0))
             store(cells, at + _WEIGHT, after)
             store(cells, at + _SQUARES, squares)
             store(cells, at + _LOW, where(value < low, value, low))
@@ -116,8 +118,18 @@ class Gaussians(Compiled):
             store(self.terms, WIDTH, square)
             out[self.row.positions[i]] = self.terms[i % WIDTH] * math.exp(-math.pi * self.terms[WIDTH + i % WIDTH])
 
+    def is_far_from_all(self, slot: int, i: int) -> bool:
+        """Say whether the row has a value of the i-th numeric input that no class makes likely."""
+        value, cells = self.row.values[i], self.cells[i // WIDTH * _GROUP + i % WIDTH :]
+        for label in range(self.classes):
+            own = cells[self.start_of(slot, label) :]
+            distance = abs(value - own[_MEAN])
+            if distance == 0.0 or 0.0 < distance * own[_PEAK] < _FAR / math.sqrt(math.tau):
+                return False
+        return not math.isnan(value)
+
     @outlined
-    def offer(self, slot: int, i: int, candidates: Candidates, final: bool) -> int:
+    def offer(self, slot: int, i: int, unit: float, candidates: Candidates, final: bool) -> int:
         """Fill in the thresholds worth trying on the i-th numeric input, and return their number.
 
         `final` says that the weights are for new leaves, not just for rating.
@@ -137,7 +149,7 @@ class Gaussians(Compiled):
         for label in range(self.classes):
             own = cells[self.start_of(slot, label) :]
             weight = own[_WEIGHT]
-            deviation = math.sqrt(own[_SQUARES] / (weight - 1.0)) if weight > 1.0 else 0.0
+            deviation = math.sqrt(own[_SQUARES] / (weight - unit)) if weight > unit else 0.0
             for at in range(0, count if weight > 0.0 else 0, WIDTH):
                 thresholds = load(candidates.values, at)
                 passing, failing = self.divide(weight, thresholds - own[_MEAN], deviation, final)
@@ -172,13 +184,13 @@ class Gaussians(Compiled):
         return load(self.terms, 0)
 
 
-def describe_gaussians(gaussians: Gaussians, label: int, header: Header) -> Iterator[str]:
+def describe_gaussians(gaussians: Gaussians, label: int, unit: float, header: Header) -> Iterator[str]:
     """Show one class of slot 0."""
     own = gaussians.cells[label * gaussians.row.groups * _GROUP :]
     for i, name in enumerate(numeric_names(header)):
         mean, weight, squares = own[i // WIDTH * _GROUP + i % WIDTH :][[_MEAN, _WEIGHT, _SQUARES]]
         if weight > 0.0:
-            deviation = math.sqrt(max(squares, 0.0) / (weight - 1.0)) if weight > 1.0 else 0.0
+            deviation = math.sqrt(max(squares, 0.0) / (weight - unit)) if weight > unit else 0.0
             yield f"{name}: mean {mean:.6g}, deviation {deviation:.6g}"
 
 

@@ -5,7 +5,7 @@ from inspect import unwrap
 
 import numpy as np
 
-from moapy.core.arrays import Floats, Ints, fill, with_room
+from moapy.core.arrays import Floats, Ints, fill, total, with_room
 from moapy.core.compiled import Compiled, allocates, outlined
 from moapy.core.header import NO_LABELS, Header
 from moapy.core.lanes import WIDTH, Lanes, first_lane, load, splat, where
@@ -82,14 +82,19 @@ class LabelCounts(Compiled):
                 if value >= cells[np.uint64(at + _SPAN * classes)]:
                     cells[np.uint64(at + _SPAN * classes)] = value + 1.0
 
-    def probabilities(self, slot: int, x: Floats, i: int, lane: int) -> Lanes:
+    def probabilities(self, slot: int, x: Floats, i: int, lane: int, unit: float) -> Lanes:
         """Return, by class, the chance of the i-th nominal input's label with Laplace's correction; 1 if missing."""
         value = x[self.positions[np.uint64(i)]]
         if math.isnan(value):
             return splat(1.0)
         cells, classes, at = self.cells, self.classes, self.table_of(slot, i) + lane
-        seen = load(cells, at + _TOTAL * classes) + load(cells, at + _SPAN * classes)
-        return where(seen > 0.0, (self.weights(slot, i, int(value), lane) + 1.0) / seen, 0.0)
+        seen = load(cells, at + _TOTAL * classes) + load(cells, at + _SPAN * classes) * unit
+        return where(seen > 0.0, (self.weights(slot, i, int(value), lane) + unit) / seen, 0.0)
+
+    def has_seen(self, slot: int, i: int) -> bool:
+        """Say whether any row has had a label of the i-th nominal input."""
+        start = self.table_of(slot, i) + _TOTAL * self.classes
+        return total(self.cells[start : start + self.classes]) > 0.0
 
     @outlined
     def offer(self, slot: int, i: int, candidates: Candidates) -> int:

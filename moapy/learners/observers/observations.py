@@ -5,12 +5,15 @@ import math
 import numpy as np
 
 from moapy.core.arrays import Floats, Ints, copy_into, fill, first_largest, total, with_room
+from moapy.core.bits import signed
 from moapy.core.columns import Columns
 from moapy.core.compiled import Compiled, allocates, kernel, outlined
 from moapy.core.exponential import exp
 from moapy.core.header import NO_LABELS, Header
 from moapy.core.lanes import WIDTH, Lanes, padded, splat, store, with_lane
 from moapy.core.state import State, are_within, require
+from moapy.core.state_steps import Added
+from moapy.learners.observers.constant_inputs import ConstantInputs
 from moapy.learners.observers.gaussian import NumericObserver, check_gaussians
 from moapy.learners.observers.label_counts import MOST_LABELS_UNPAGED, PagedLabelCounts, check_tables, table_sizes
 from moapy.learners.observers.nominal import NominalObserver
@@ -18,16 +21,23 @@ from moapy.learners.observers.nominal import NominalObserver
 MOST_INPUTS_UNSCALED = 30
 _NEAR_UNDERFLOW = 1e-150
 _INPUTS_AT_ONCE = 16  # whose product stays within the range of a float
+_LIGHT = 0.2  # a mean weight below which weights cannot be numbers of rows
 
 
 class Observations(Compiled):
     """Each slot holds the observations of one set of rows. Call `look_at` before the methods that take a slot.
 
     A slot's layout is the number of its numeric inputs, their positions, and the positions of its nominal inputs.
+
+    `unit` is the weight that counts as one row: in a variance, in Laplace's correction, and wherever a tree waits for
+    rows. It is 1, unless the rows are light, as when their weights sum to 1. Then it is their mean weight.
     """
 
     __state__ = State(
-        learned="numeric nominal label_counts has_room", growing="layouts", scratch="chosen votes logs factors"
+        learned="numeric nominal label_counts has_room constants rows unit",
+        growing="layouts",
+        scratch="chosen votes logs factors known_inputs",
+        steps=[Added("constants"), Added("rows"), Added("unit")],
     )
 
     def __init__(self, header: Header, numeric: NumericObserver, nominal: NominalObserver) -> None:
@@ -38,7 +48,8 @@ class Observations(Compiled):
             np.zeros((0, self.inputs_a_slot + 1), np.int32),
         )
         self.votes, self.logs = np.zeros(padded(header.classes)), np.zeros(header.classes)
-        self.factors = np.zeros(len(header.inputs))
+        self.factors, self.known_inputs = np.zeros(len(header.inputs)), np.zeros(len(header.inputs))
+        self.constants, self.rows, self.unit = ConstantInputs(len(header.inputs)), 0, 1.0
 
     def __check__(self, columns: Columns) -> None:
         require(label_counts=np.array_equal(self.label_counts, columns.label_counts))
@@ -119,16 +130,35 @@ class Observations(Compiled):
         """The slot is negative for a leaf that has none."""
         self.numeric.row.look_at(x)
 
+    def note_row(self, x: Floats, weight: float, earlier_weight: float) -> None:
+        """Call this once for each row that is learned, before any slot observes it."""
+        self.constants.add(x, self.label_counts)
+        self.rows += 1
+        if weight < _LIGHT or self.unit != 1.0:
+            mean_weight = (earlier_weight + weight) / self.rows
+            self.unit = mean_weight if mean_weight < _LIGHT else 1.0
+
     def observe(self, slot: int, x: Floats, label: int, weight: float, for_votes: bool) -> None:
         """`for_votes` is false if the slot only serves to rate splits."""
-        self.numeric.observe(slot, label, weight, for_votes)
+        self.numeric.observe(slot, label, weight, self.unit, for_votes)
         self.nominal.observe(slot, x, label, weight)
 
     def bayes_votes(self, slot: int, x: Floats, class_weights: Floats, votes: Floats) -> None:
-        """Write each class's prior times the likelihood of the row, with one `exp` for WIDTH classes."""
+        """Write each class's prior times the likelihood of the row."""
         if self.inputs_a_slot > MOST_INPUTS_UNSCALED:
             self.rescaled_votes(slot, x, class_weights, votes)
-            return
+            whole = total(votes)
+        else:
+            self.unscaled_votes(slot, x, class_weights, votes)
+            whole = total(votes)
+            if not _NEAR_UNDERFLOW < whole < math.inf:
+                self.votes_near_underflow(slot, x, class_weights, votes)
+                whole = total(votes)
+        if not whole > 0.0 or self.constants.waking_count:
+            self.leave_out_woken_inputs(slot, x, class_weights, votes)
+
+    def unscaled_votes(self, slot: int, x: Floats, class_weights: Floats, votes: Floats) -> None:
+        """Take one `exp` for WIDTH classes."""
         weight = total(class_weights)
         for lane in range(0, len(votes), WIDTH):
             priors, heights, squares = splat(0.0), splat(0.0), splat(0.0)
@@ -139,12 +169,32 @@ class Observations(Compiled):
             chances = self.times_nominals(priors / weight, slot, x, lane, 0, self.nominal.count)
             store(self.votes, lane, chances * heights * exp(squares * -math.pi))
         copy_into(votes, self.votes[: len(votes)])
-        if not _NEAR_UNDERFLOW < total(votes) < math.inf:
-            self.votes_near_underflow(slot, x, class_weights, votes)
+
+    @outlined
+    def leave_out_woken_inputs(self, slot: int, x: Floats, class_weights: Floats, votes: Floats) -> None:
+        """Vote again without the inputs that were constant, and now have a value that fits no class.
+
+        Unless the row would get no votes, that holds only while an input wakes: a sparse one's rare values do tell.
+        """
+        numeric, nominal, constants, known = self.numeric, self.nominal, self.constants, self.known_inputs
+        no_votes, left_out = not total(votes) > 0.0, 0
+        for i in range(numeric.row.count + nominal.count):
+            nominal_index = i - numeric.row.count
+            position = numeric.row.positions[i] if nominal_index < 0 else signed(nominal.positions[nominal_index])
+            if not (constants.was_constant(position) if no_votes else constants.is_waking(position)):
+                continue
+            if numeric.is_far_from_all(slot, i) if nominal_index < 0 else not nominal.has_seen(slot, nominal_index):
+                if not left_out:
+                    copy_into(known, x)
+                known[position], left_out = math.nan, left_out + 1
+        if left_out:
+            numeric.row.look_at(known)
+            self.rescaled_votes(slot, known, class_weights, votes)
+            numeric.row.look_at(x)
 
     def times_nominals(self, chances: Lanes, slot: int, x: Floats, lane: int, first: int, end: int) -> Lanes:
         for i in range(first, end):
-            chances *= self.nominal.probabilities(slot, x, i, lane)
+            chances *= self.nominal.probabilities(slot, x, i, lane, self.unit)
         return chances
 
     @outlined
@@ -154,7 +204,7 @@ class Observations(Compiled):
         for label in range(len(votes)):
             self.numeric.densities(slot, label, self.factors)
             for i in range(self.nominal.count):
-                store(self.votes, 0, self.nominal.probabilities(slot, x, i, label))
+                store(self.votes, 0, self.nominal.probabilities(slot, x, i, label, self.unit))
                 self.factors[self.nominal.positions[i]] = self.votes[0]
             votes[label] = class_weights[label] / total(class_weights)
             for i in range(len(x)):

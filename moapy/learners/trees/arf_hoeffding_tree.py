@@ -6,7 +6,10 @@ from moapy.options.kinds import Int
 
 
 class ARFHoeffdingTree(TreeLearner, name="trees.ARFHoeffdingTree"):
-    """A Hoeffding tree in which each leaf draws the few inputs that it looks at."""
+    """A Hoeffding tree in which each leaf draws the few inputs that it looks at.
+
+    A leaf that knows too little gives no votes, which serves a forest better than a guess.
+    """
 
     reference = "Gomes and others, Adaptive random forests for evolving data stream classification, Mach. Learn. 2017"
 
@@ -20,7 +23,7 @@ class ARFHoeffdingTree(TreeLearner, name="trees.ARFHoeffdingTree"):
 
     def build(self, header: Header, seed: int) -> HoeffdingTreeModel:
         size = min(self.subspace_size, len(header.inputs))
-        if size == len(header.inputs):
-            return HoeffdingTreeModel(self.parts(header))
-        seen = SubspaceObservations(header, self.numeric_observer, self.nominal_observer, size, seed)
-        return HoeffdingTreeModel(self.parts(header, seen))
+        seen = None
+        if size < len(header.inputs):
+            seen = SubspaceObservations(header, self.numeric_observer, self.nominal_observer, size, seed)
+        return HoeffdingTreeModel(self.parts(header, seen)._replace(may_abstain=True))

@@ -4,7 +4,7 @@ from moapy.core.header import Header
 from moapy.core.state import State
 from moapy.learners.trees.hoeffding_model import TreeParts
 from moapy.learners.trees.hoeffding_tree import HoeffdingTree
-from moapy.learners.trees.leaves import ACTIVE, INNER
+from moapy.learners.trees.leaves import INNER
 from moapy.learners.trees.pruning import PrunableTree
 
 _MOST_TESTS_ALONE = 10_000
@@ -29,26 +29,20 @@ class ASHoeffdingTree(HoeffdingTree, name="trees.ASHoeffdingTree"):
 
 
 class SizedTree(PrunableTree):
-    """As in MOA, a root that has been dropped still counts towards the size."""
-
-    __state__ = State(learned="dropped_roots")
+    __state__ = State()
 
     def __init__(self, parts: TreeParts) -> None:
         super().__init__(parts)
-        self.most_tests, self.starts_over, self.dropped_roots = _MOST_TESTS_ALONE, False, 0
+        self.most_tests, self.starts_over = _MOST_TESTS_ALONE, False
 
     def limit(self, most_tests: int, starts_over: bool) -> None:
         self.most_tests, self.starts_over = most_tests, starts_over
 
-    def tests(self) -> int:
-        return self.leaves.in_state[INNER] + self.dropped_roots
-
     @outlined
     def grow(self, leaf: int, x: Floats) -> int:
         self.try_to_split(leaf)
-        while self.tests() >= self.most_tests and not self.branches.is_leaf(0):
+        while self.leaves.in_state[INNER] >= self.most_tests and not self.branches.is_leaf(0):
             child = self.branches.step(0, x)
-            self.dropped_roots += not self.starts_over
             if self.starts_over or child == 0:
                 self.empty(0)
             else:
@@ -57,6 +51,3 @@ class SizedTree(PrunableTree):
                 self.move(aside, 0)
                 self.discard(aside)
         return 0
-
-    def measure_own(self, out: Floats) -> None:
-        self.report(self.tests(), self.leaves.in_state[ACTIVE], self.depth(), out)

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from moapy.core.arrays import Floats, copy_into
+from moapy.core.arrays import Floats, copy_into, total
 from moapy.core.branches import Branches
 from moapy.core.compiled import outlined
 from moapy.core.header import Header
@@ -61,15 +61,17 @@ class Stump(Model):
 
     def predict(self, x: Floats, votes: Floats) -> None:
         node = self.branches.step(0, x) if self.known else 0
-        copy_into(votes, self.class_weights[node if node <= self.known else 0])
+        has_rows = node <= self.known and total(self.class_weights[node]) > 0.0
+        copy_into(votes, self.class_weights[node if has_rows else 0])
 
     def learn(self, x: Floats, y: float, weight: float) -> None:
         if self.trained_weight == 0.0:
             self.seen.clear(0)
         self.class_weights[0, int(y)] += weight
+        self.seen.note_row(x, weight, self.trained_weight)
         self.seen.look_at(0, x)
         self.seen.observe(0, x, int(y), weight, False)
-        if self.trained_weight + weight - self.weight_at_last_try >= self.grace_period:
+        if self.trained_weight + weight - self.weight_at_last_try >= self.grace_period * self.seen.unit:
             self.weight_at_last_try = self.trained_weight + weight
             self.choose_test()
 

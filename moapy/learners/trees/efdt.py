@@ -2,7 +2,7 @@ from typing import Self
 
 import numpy as np
 
-from moapy.core.arrays import Floats, copy_into, fill, record_type, with_room
+from moapy.core.arrays import Floats, copy_into, fill, record_type, total, with_room
 from moapy.core.bits import signed
 from moapy.core.branches import AT_MOST
 from moapy.core.compiled import allocates, outlined
@@ -11,7 +11,7 @@ from moapy.core.state import State, require
 from moapy.learners.observers.ranking import Ranking
 from moapy.learners.trees.hoeffding_model import TreeParts
 from moapy.learners.trees.hoeffding_tree import TreeLearner
-from moapy.learners.trees.leaves import ACTIVE, INACTIVE, INNER, NO_SLOT, UNBORN
+from moapy.learners.trees.leaves import ACTIVE, INNER, NO_SLOT
 from moapy.learners.trees.pruning import NONE
 from moapy.learners.trees.self_revising import SelfRevisingLearner, SelfRevisingTree
 from moapy.learners.trees.split_search import NO_SPLIT
@@ -19,12 +19,14 @@ from moapy.options.kinds import Int
 
 _LEAST_MERIT = 1e-10
 _HISTORY = record_type(rows=np.int64, attempts=np.int64, first_class_span=np.int32, revised=np.bool_)
+_HISTORY_BYTES, _INPUT_BYTES = _HISTORY.itemsize, 9  # an input has a merit, and a flag in `used`
 
 
 class EFDT(SelfRevisingLearner, name="trees.EFDT"):
     """The Extremely Fast Decision Tree: it splits as soon as some split is of use, and changes the test later.
 
     Every node goes on observing its rows. A test gives way, with its subtree, when another input proves better.
+    At the memory limit leaves rest, but tests go on observing.
     """
 
     reference = "Manapragada, Webb and Salehi, Extremely fast decision tree, KDD 2018"
@@ -43,6 +45,7 @@ class AnytimeTree(SelfRevisingTree):
     """A node has the summed merits of each input and of not splitting, and the nominal inputs tested just above it."""
 
     __state__ = State(learned="rows_to_revision splits", growing="history merits used")
+    measure_tree = SelfRevisingTree.measure_own
 
     def __init__(self, parts: TreeParts, inputs: int, revision_period: int) -> None:
         super().__init__(parts)
@@ -54,7 +57,7 @@ class AnytimeTree(SelfRevisingTree):
         count = self.leaves.count
         require(history=len(self.history) >= count, merits=len(self.merits) >= count, used=len(self.used) >= count)
         states, slots = self.leaves.nodes["state"][:count], self.leaves.nodes["slot"][:count]
-        require(leaves=(slots[states == INNER] != NO_SLOT).all() and (states != INACTIVE).all())
+        require(leaves=(slots[states == INNER] != NO_SLOT).all())
 
     def carry_over(self, used: Self) -> None:
         self.rows_to_revision, self.splits = used.rows_to_revision, used.splits
@@ -74,11 +77,8 @@ class AnytimeTree(SelfRevisingTree):
         fill(self.used[index], False)
 
     def teach(self, end: int, x: Floats, label: int, weight: float) -> int:
-        """A subtree that loses its place still learns this row, which shows in MOA's counts."""
-        state = self.leaves.nodes[end].state
-        if state == UNBORN:
-            self.leaves.set_state(end, ACTIVE)
-            self.counted_leaves += 1
+        """A subtree that loses its place still learns this row, which shows in MOA's count of splits."""
+        state, has_split = self.leaves.nodes[end].state, False
         index, loser, revises = 0, NONE, self.rows_to_revision == 0
         self.rows_to_revision = (self.revision_period if revises else self.rows_to_revision) - 1
         while index != end or state == INNER:
@@ -87,7 +87,7 @@ class AnytimeTree(SelfRevisingTree):
             leaves.class_weights[np.uint64(index), np.uint64(label)] += weight
             node.class_span = max(node.class_span, label + 1)
             leaves.seen.observe(node.slot, x, label, weight, False)
-            if revises and self.is_outdone(index) and loser == NONE:
+            if revises and loser == NONE and self.is_outdone(index):
                 loser = index
             if index == end:
                 break
@@ -97,11 +97,12 @@ class AnytimeTree(SelfRevisingTree):
             self.history[end].rows += 1
             if self.history[end].rows == self.rule.grace_period:
                 self.history[end].rows = 0
-                self.try_to_split(end)
-        if loser == NONE:
-            return end
-        self.replace(loser)
-        return loser
+                has_split = self.may_split(end) and self.try_to_split(end)
+        if loser != NONE:
+            self.replace(loser)
+        if has_split or loser != NONE:
+            self.memory.enforce(self.leaves, False)
+        return end if loser == NONE else loser
 
     @outlined
     def add_merits(self, index: int) -> Ranking:
@@ -132,12 +133,12 @@ class AnytimeTree(SelfRevisingTree):
                 self.leaves.set_state(leaf, ACTIVE)
                 self.start_node(leaf)
             else:
-                self.count_split(self.set_test(leaf, best, False))
+                self.set_test(leaf, best, False)
             return True
         return False
 
     @outlined
-    def set_test(self, index: int, position: int, revised: bool) -> int:
+    def set_test(self, index: int, position: int, revised: bool) -> None:
         new_leaves = self.split(index, position)
         self.leaves.relabel(index, INNER)
         if self.search.splits[position].kind != AT_MOST:
@@ -145,21 +146,15 @@ class AnytimeTree(SelfRevisingTree):
                 copy_into(self.used[child], self.used[index])
                 self.used[child, position] = True
         self.start_history(index, revised)
-        return new_leaves
 
     @outlined
     def is_outdone(self, index: int) -> bool:
-        """Say whether a test must give way, and if so count as MOA does."""
         offers, best, _, _ = self.add_merits(index)
         lead = self.lead(index, best, signed(self.branches.nodes[index].attribute))
         bound, tie = self.bound(index, self.history[index].first_class_span), self.rule.tie_threshold
         if not offers or not (lead > bound or (bound < tie and lead > tie / 2.0)):
             return False
-        self.counted_leaves -= self.leaves_in(index)
-        if best == NO_SPLIT:
-            return index != 0 and self.history[index].revised  # MOA can remove no other test
-        self.count_split(self.search.choose(self.leaves.seen, self.leaves.nodes[index].slot, best).known)
-        return True
+        return best != NO_SPLIT or (index != 0 and self.history[index].revised)  # MOA can remove no other test
 
     @outlined
     def replace(self, index: int) -> None:
@@ -172,6 +167,9 @@ class AnytimeTree(SelfRevisingTree):
             self.cut_below(index)
             self.set_test(index, best, True)
 
+    def revision_size(self) -> int:
+        return int(total(self.leaves.in_state)) * (_HISTORY_BYTES + self.merits.shape[1] * _INPUT_BYTES)
+
     def measure_own(self, out: Floats) -> None:
-        self.report(self.counted_tests, self.counted_leaves, self.depth(), out)
-        out[1], out[7] = self.leaves.in_state[ACTIVE], self.splits
+        self.measure_tree(out)
+        out[7] = self.splits

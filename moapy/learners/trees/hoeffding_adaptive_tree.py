@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 
-from moapy.core.arrays import Floats, fill, first_largest, record_type, total, with_room
+from moapy.core.arrays import Floats, copy_into, first_largest, record_type, total, with_room
 from moapy.core.bits import signed
 from moapy.core.columns import Columns
 from moapy.core.compiled import allocates, bytes_held, clone, outlined, restore
@@ -12,7 +12,7 @@ from moapy.core.state import State, are_distinct, require
 from moapy.detectors.adwin import Adwin
 from moapy.learners.meta.poisson import Poisson
 from moapy.learners.trees.hoeffding_model import TreeParts, check_links
-from moapy.learners.trees.leaves import ACTIVE, INNER, NO_SLOT, UNBORN
+from moapy.learners.trees.leaves import ACTIVE, INACTIVE, INNER, NO_SLOT, UNBORN
 from moapy.learners.trees.pruning import NONE, freed_nodes
 from moapy.learners.trees.self_revising import SelfRevisingLearner, SelfRevisingTree
 from moapy.learners.trees.split_search import NO_SPLIT
@@ -26,7 +26,9 @@ class HoeffdingAdaptiveTree(SelfRevisingLearner, name="trees.HoeffdingAdaptiveTr
     """A Hoeffding tree that replaces the subtrees whose error rises.
 
     ADWIN watches the error at each test. Where it rises, an alternate leaf starts to learn. That takes the place of
-    the subtree once it does better or, as in MOA, as soon as it splits.
+    the subtree once it does better or, as in MOA, as soon as it splits. Each leaf weighs a row by a Poisson(1)
+    draw, of at least 1. At the memory limit leaves rest, and only the windows of errors still grow, with the
+    logarithm of their rows.
     """
 
     reference = "Bifet and Gavalda, Adaptive learning from evolving data streams, IDA 2009"
@@ -39,6 +41,7 @@ class AdaptiveTree(SelfRevisingTree):
     """Only tests and alternates have a window of errors. Each leaf has random numbers of its own."""
 
     __state__ = State(learned="free_count", growing="watches windows free_windows", scratch="poisson own_votes")
+    measure_tree = SelfRevisingTree.measure_own
 
     def __init__(self, parts: TreeParts, seed: int) -> None:
         super().__init__(parts)
@@ -106,20 +109,19 @@ class AdaptiveTree(SelfRevisingTree):
             self.free_count += 1
 
     def vote(self, index: int, x: Floats, votes: Floats, will_learn: bool) -> None:
-        """As in MOA, a row that lacks a tested input gets no votes."""
         self.judge(index, x, will_learn)
-        weight = total(self.own_votes)
-        for label in range(len(votes)):
-            votes[label] = self.own_votes[label] / weight if weight > 0.0 else self.own_votes[label]
-        if self.leaves.nodes[index].state == INNER:
-            fill(votes, 0.0)
+        if len(votes):
+            copy_into(votes, self.own_votes)
+            self.vote_if_silent(index, votes)
+            weight = total(votes)
+            for label in range(len(votes) if weight > 0.0 else 0):
+                votes[label] /= weight
 
     @outlined
     def judge(self, index: int, x: Floats, will_learn: bool) -> None:
         self.vote_at(index, x, self.own_votes, will_learn)
 
     def teach(self, end: int, x: Floats, label: int, weight: float) -> int:
-        """A subtree that loses its place still learns this row, which shows in MOA's counts."""
         state = self.leaves.nodes[end].state
         wrong = 1.0 * (label != (0 if state == UNBORN else first_largest(self.own_votes)))
         index, loser, judged_others = 0, NONE, False
@@ -136,17 +138,16 @@ class AdaptiveTree(SelfRevisingTree):
             if index == end:
                 break
             index = self.branches.step(index, x)
-        if state == ACTIVE or (
-            state == UNBORN and end == 0
-        ):  # as in MOA, a label that a split did not see gets no leaf
+        if loser != NONE:
+            self.replace(loser)
+            self.memory.enforce(self.leaves, False)
+            return loser
+        if state != INNER:
             if judged_others:
                 self.judge(end, x, True)
-            self.counted_leaves += state == UNBORN
-            self.teach_leaf(end, x, label, weight)
-        if loser == NONE:
-            return end
-        self.replace(loser)
-        return loser
+            if self.teach_leaf(end, x, label, weight):
+                self.memory.enforce(self.leaves, False)
+        return end
 
     @outlined
     def contest(self, index: int, risen: bool, x: Floats, label: int, weight: float) -> bool:
@@ -165,8 +166,6 @@ class AdaptiveTree(SelfRevisingTree):
                 self.drop_alternate(index)
                 return False
             won = bound < error - other.estimate()
-            if won:
-                self.counted_leaves += 1 - 2 * self.leaves_in(index)
         if self.leaves.nodes[alternate].state == UNBORN:
             self.leaves.set_state(alternate, ACTIVE)
         self.judge(alternate, x, True)
@@ -177,7 +176,7 @@ class AdaptiveTree(SelfRevisingTree):
     def teach_leaf(self, leaf: int, x: Floats, label: int, weight: float) -> bool:
         """Say whether the leaf has come to a decision."""
         random, watch = self.poisson.random, self.watches[np.uint64(leaf)]
-        if self.leaves.nodes[leaf].slot == NO_SLOT:
+        if self.leaves.nodes[leaf].slot == NO_SLOT and self.leaves.nodes[leaf].state != INACTIVE:
             random.reseed(self.seed)
         else:
             random.state = watch.random
@@ -188,7 +187,7 @@ class AdaptiveTree(SelfRevisingTree):
     def carry_out(self, leaf: int, best: int) -> None:
         """With no input to split on, the leaf starts its observations afresh."""
         if best != NO_SPLIT:
-            self.count_split(self.split(leaf, best))
+            self.split(leaf, best)
         self.leaves.set_state(leaf, ACTIVE if best == NO_SPLIT else INNER)
 
     @outlined
@@ -199,8 +198,14 @@ class AdaptiveTree(SelfRevisingTree):
         self.move(alternate, index)
         self.discard(alternate)
 
-    def size(self) -> int:
-        return self.leaves.size() + bytes_held(self.windows)
+    def revision_size(self) -> int:
+        return bytes_held(self.windows) - self.free_count * bytes_held(self.blank_window)
 
     def measure_own(self, out: Floats) -> None:
-        self.report(self.counted_tests, self.counted_leaves, self.depth(), out)
+        """Alternates are no part of the tree yet."""
+        self.measure_tree(out)
+        for index in range(self.leaves.count):
+            alternate = self.watches[index].alternate
+            if alternate != NONE:
+                out[0], out[1] = out[0] - 1.0, out[1] - 1.0
+                out[2] -= self.leaves.nodes[alternate].state == ACTIVE

@@ -18,6 +18,7 @@ from moapy.learners.trees.split_search import NO_SPLIT, SplitSearch
 
 LEAF_PREDICTIONS = ("MC", "NB", "NBAdaptive")
 _MAJORITY, _BAYES, _ADAPTIVE = range(3)
+_MANY_BRANCHES = 32
 _NO_NODES = np.zeros(0, np.int64)
 
 
@@ -36,6 +37,7 @@ class TreeParts(NamedTuple):
     leaf_prediction: int
     bayes_threshold: int
     classes: int
+    may_abstain: bool = False
 
 
 class HoeffdingTreeModel(Model):
@@ -45,6 +47,7 @@ class HoeffdingTreeModel(Model):
         super().__init__()
         self.branches, self.leaves, self.search, self.rule, self.memory = Branches(), *parts[:4]
         self.leaf_prediction, self.bayes_threshold = parts.leaf_prediction, parts.bayes_threshold
+        self.may_abstain = parts.may_abstain
         self.bayes_votes = np.zeros(parts.classes)
         self.no_votes = np.zeros(0)
         self.reached = np.zeros(BATCH, np.int64)
@@ -91,10 +94,32 @@ class HoeffdingTreeModel(Model):
         index = self.branches.descend(start, x)
         self.leaves.seen.look_at(self.leaves.nodes[index].slot, x)
         self.vote(index, x, votes, weight > 0.0)
-        return self.teach(index, x, int(y), weight) if weight > 0.0 else index
+        if not weight > 0.0:
+            return index
+        seen = self.leaves.seen
+        seen.note_row(x, weight, self.trained_weight)
+        index = self.teach(index, x, int(y), weight)
+        if self.trained_weight + weight >= self.memory.next_estimate * seen.unit:
+            self.memory.estimate(self.leaves, (self.trained_weight + weight) / seen.unit, self.revision_size())
+        return index
 
     def vote(self, index: int, x: Floats, votes: Floats, will_learn: bool) -> None:
         self.vote_at(index, x, votes, will_learn)
+        self.vote_if_silent(index, votes)
+
+    def vote_if_silent(self, index: int, votes: Floats) -> None:
+        if len(votes) and not votes[0] > 0.0 and not total(votes) > 0.0:
+            self.vote_as_parent(index, votes)
+
+    @outlined
+    def vote_as_parent(self, index: int, votes: Floats) -> None:
+        """Below a test with many branches, many leaves stay empty for long, or too small for naive Bayes.
+
+        Other leaves lack votes for their first few rows only, and MOA's curves depend on that.
+        """
+        leaves, parent = self.leaves, self.leaves.nodes[index].parent
+        if leaves.nodes[parent].children > _MANY_BRANCHES and not self.may_abstain:
+            copy_into(votes, leaves.class_weights[parent])
 
     def vote_at(self, index: int, x: Floats, votes: Floats, will_learn: bool) -> None:
         """Naive Bayes is computed once, both for the votes and for `learn_at`."""
@@ -113,7 +138,7 @@ class HoeffdingTreeModel(Model):
         if node.state != ACTIVE or self.leaf_prediction == _MAJORITY:
             return False
         if self.leaf_prediction == _BAYES:
-            return total(self.leaves.class_weights[index]) >= self.bayes_threshold
+            return total(self.leaves.class_weights[index]) >= self.bayes_threshold * self.leaves.seen.unit
         return node.bayes_hits >= node.majority_hits
 
     def teach(self, index: int, x: Floats, label: int, weight: float) -> int:
@@ -122,8 +147,6 @@ class HoeffdingTreeModel(Model):
             self.learn_at(index, x, label, weight)
             if self.is_due(index):
                 index = self.grow(index, x)
-        if self.trained_weight + weight >= self.memory.next_estimate:
-            self.memory.estimate(self.leaves, self.trained_weight + weight)
         return index
 
     def learn_at(self, leaf: int, x: Floats, label: int, weight: float) -> None:
@@ -143,9 +166,11 @@ class HoeffdingTreeModel(Model):
             leaves.seen.observe(node.slot, x, label, weight, self.leaf_prediction != _MAJORITY)
 
     def is_due(self, leaf: int) -> bool:
-        node = self.leaves.nodes[leaf]
-        waited = total(self.leaves.class_weights[leaf]) - node.weight_at_last_try
-        return waited >= self.rule.grace_period and node.state == ACTIVE and self.memory.growth_allowed
+        waited = total(self.leaves.class_weights[leaf]) - self.leaves.nodes[leaf].weight_at_last_try
+        return waited >= self.rule.grace_period * self.leaves.seen.unit and self.may_split(leaf)
+
+    def may_split(self, leaf: int) -> bool:
+        return self.leaves.nodes[leaf].state == ACTIVE and self.memory.growth_allowed
 
     def grow(self, leaf: int, x: Floats) -> int:
         self.try_to_split(leaf)
@@ -180,7 +205,8 @@ class HoeffdingTreeModel(Model):
 
     def bound(self, index: int, class_span: int) -> float:
         merit_range = self.search.impurity.merit_range(class_span)
-        return hoeffding_bound(merit_range, self.rule.confidence, total(self.leaves.class_weights[index]))
+        rows = total(self.leaves.class_weights[index]) / self.leaves.seen.unit
+        return hoeffding_bound(merit_range, self.rule.confidence, rows)
 
     def carry_out(self, leaf: int, best: int) -> None:
         if best != NO_SPLIT:
@@ -209,16 +235,20 @@ class HoeffdingTreeModel(Model):
         return first
 
     def size(self) -> int:
-        return self.leaves.size()
+        return self.leaves.size() + self.revision_size()
+
+    def revision_size(self) -> int:
+        """Return the bytes, beyond nodes and observations, that a tree holds in order to revise its tests."""
+        return 0
 
     def measure_own(self, out: Floats) -> None:
-        in_state = self.leaves.in_state
-        self.report(in_state[INNER], in_state[ACTIVE], self.leaves.depth, out)
-
-    def report(self, tests: int, active: int, depth: int, out: Floats) -> None:
-        leaves, memory = active + self.leaves.in_state[INACTIVE], self.memory
-        out[0], out[1], out[2], out[3] = tests + leaves, leaves, active, depth
+        in_state, memory = self.leaves.in_state, self.memory
+        leaves = in_state[ACTIVE] + in_state[INACTIVE]
+        out[0], out[1], out[2], out[3] = in_state[INNER] + leaves, leaves, in_state[ACTIVE], self.depth()
         out[4], out[5], out[6] = memory.active_size, memory.inactive_size, memory.overhead
+
+    def depth(self) -> int:
+        return self.leaves.depth
 
 
 def check_links(tree: HoeffdingTreeModel, columns: Columns, apart: Ints = _NO_NODES, freed: Ints = _NO_NODES) -> None:

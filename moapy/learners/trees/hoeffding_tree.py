@@ -91,7 +91,8 @@ class HoeffdingTree(TreeLearner, name="trees.HoeffdingTree"):
     """A decision tree that splits a leaf once enough rows show which input is best.
 
     The Hoeffding bound says how many rows are enough. Leaves predict their majority class (MC), by naive Bayes
-    (NB), or by whichever of the two has been right more often there (NBAdaptive).
+    (NB), or by whichever of the two has been right more often there (NBAdaptive). Constant inputs and light
+    weights are treated as NaiveBayes treats them. Naive Bayes gives no votes for the first few rows of a leaf.
     """
 
     reference = "Domingos and Hulten, Mining high-speed data streams, KDD 2000"

@@ -9,7 +9,7 @@ from moapy.core.compiled import allocates, outlined
 from moapy.core.state import State, require
 from moapy.learners.model import Model
 from moapy.learners.trees.hoeffding_model import HoeffdingTreeModel, TreeParts, check_links
-from moapy.learners.trees.leaves import ACTIVE, INACTIVE, NO_SLOT, UNBORN
+from moapy.learners.trees.leaves import NO_SLOT, UNBORN
 
 NONE = -1
 _UNKNOWN = -1
@@ -73,13 +73,6 @@ class PrunableTree(HoeffdingTreeModel):
             for child in range(self.first_child(index), self.first_child(index) + nodes[index].children):
                 listed[count], nodes[child].depth = child, nodes[index].depth + 1
                 count += 1
-        return count
-
-    @outlined
-    def leaves_in(self, top: int) -> int:
-        count = 0
-        for index in self.listed[: self.list_subtree(top)]:
-            count += ACTIVE <= self.leaves.nodes[index].state <= INACTIVE
         return count
 
     @outlined

@@ -83,7 +83,7 @@ class SplitSearch(Compiled):
         """Fill in the candidates for one input, and return their number."""
         split = self.splits[position]
         if split.kind == AT_MOST:
-            return seen.numeric.offer(slot, split.index_in_kind, self.candidates, final)
+            return seen.numeric.offer(slot, split.index_in_kind, seen.unit, self.candidates, final)
         return seen.nominal.offer(slot, split.index_in_kind, self.candidates)
 
     @outlined
