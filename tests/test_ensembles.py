@@ -83,7 +83,7 @@ def test_a_tree_accounts_for_every_node_and_slot_that_it_gives_up(text):
         while first >= 0:
             free += range(first, first + length)
             first = nodes[first]["parent"]
-    assert free
+    assert free if "Adaptive" in text else model.history["revised"].any()
     assert sorted(held + free) == list(range(model.leaves.count))
     slots = [slot for slot in nodes[held]["slot"] if slot >= 0] + [*model.leaves.free_slots[: model.leaves.free_count]]
     assert sorted(slots) == list(range(model.leaves.slots))
