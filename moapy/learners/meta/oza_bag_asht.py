@@ -54,14 +54,14 @@ class RatedTree(Compiled):
         self.tree, self.weighted, self.error = tree, weighted, 0.0
 
     def predict(self, x: Floats, votes: Floats) -> None:
-        self.test_then_train(x, 0.0, 0.0, votes)
+        self.teach(x, 0.0, 0.0, 0.0, votes)
 
-    def test_then_train(self, x: Floats, y: float, weight: float, votes: Floats) -> None:
-        self.tree.test_then_train(x, y, weight, votes)
+    def teach(self, x: Floats, y: float, weight: float, drawn: float, votes: Floats) -> None:
+        self.tree.test_then_train(x, y, drawn, votes)
         wrong = first_largest(votes) != y
         weigh(votes, 1.0 / (self.error * self.error) if self.weighted else 1.0)
-        if weight > 0.0:
-            self.error += _FADING * (wrong - self.error)
+        if weight > 0.0 and drawn > 0.0:
+            self.error += min(_FADING * weight, 1.0) * (wrong - self.error)
 
     def measure(self, out: Floats) -> None:
         self.tree.measure(out)
@@ -75,6 +75,9 @@ class SizedBag(IndependentMembers):
         first = RatedTree(base.build(header, DEFAULT_SEED), options.weighted)
         super().__init__([first], options.ensemble_size, header.classes, len(base.measurements()), poisson)
         self.first_size, self.reset_trees = options.first_size, options.reset_trees
+
+    def teach(self, i: int, x: Floats, y: float, weight: float, drawn: float, votes: Floats) -> None:
+        self.members[i].teach(x, y, weight, drawn, votes)
 
     def set_up(self) -> None:
         size = self.first_size
