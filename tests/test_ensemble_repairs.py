@@ -36,7 +36,7 @@ def test_members_of_learn_nse_that_never_err_have_finite_weights():
     assert np.isfinite(curve["member weight 1"]).all()
 
 
-@pytest.mark.parametrize("name", ["LearnNSE", "StreamingRandomPatches -s 5 -l NaiveBayes"])
+@pytest.mark.parametrize("name", ["LearnNSE", "StreamingRandomPatches -s 5 -l NaiveBayes", "OzaBoost -l NaiveBayes"])
 def test_light_rows_are_outweighed(name):
     _, block = mixed_rows(3000, classes=2)
     trusted = np.arange(3000) % 4 == 0

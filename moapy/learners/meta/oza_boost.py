@@ -96,7 +96,7 @@ class Booster(WatchedMembers):
             wrong = member.teach(x, label, weight * times, self.member_votes[0])
             member.started = True
             voting = voting and self.add_vote(i, self.member_votes[0], votes)
-            self.tallies[i, np.uint64(wrong)] += boost
+            self.tallies[i, np.uint64(wrong)] += boost * weight
             boost *= seen / (2.0 * self.tallies[i, np.uint64(wrong)])
             if self.adapts:
                 member.errors.add(1.0 * wrong)
