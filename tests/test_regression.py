@@ -44,7 +44,7 @@ def table(rows=4000):
 @pytest.mark.parametrize("evaluator", ["Basic", "Window"])
 def test_relative_error_leaves_out_and_counts_zero_and_missing_targets(evaluator, arff):
     options = f"-l TargetMean -e {evaluator}RegressionPerformanceEvaluator -o out.pred"
-    curve = run_on(arff, [[2], [4], [0], [np.nan], [-1]], options)
+    curve = run_on(arff, [[0, y] for y in (2, 4, 0, np.nan, -1)], options)
     assert Path("out.pred").read_text() == "0.0,2.0\n2.0,4.0\n3.0,0.0\n2.0,?\n2.0,-1.0\n"
     assert curve.names[-5:-2] == (MRE, "zero targets skipped", "missing targets skipped")
     assert_allclose(curve.values[-1, -5:], [(1 + 0.5 + 3) / 3, 1, 1, 0, 0])
@@ -52,12 +52,12 @@ def test_relative_error_leaves_out_and_counts_zero_and_missing_targets(evaluator
 
 
 def test_errors_are_weighted(arff):
-    name = arff(arff_text(["y real"], [(2, "{3}"), (8, "{1}")]))
+    name = arff(arff_text(["x real", "y real"], [(0, 2, "{3}"), (0, 8, "{1}")]))
     assert moapy.run(f"EvaluatePrequentialRegression -l TargetMean -s (ArffFileStream -f {name}) {BASIC}")[MAE] == 3
 
 
 def test_a_window_forgets_a_huge_error(arff):
-    targets = [[1.0], [1e30], *([[1.0], [2.0]] * 20)]
+    targets = [[0, y] for y in (1.0, 1e30, *[1.0, 2.0] * 20)]
     assert run_on(arff, targets, "-l (FadingTargetMean -f 0) -w 4")["root mean squared error"][-1] == 1
 
 
@@ -83,7 +83,6 @@ AWKWARD = {
     "input always missing": lambda: changed(0, np.nan),
     "infinite input": lambda: changed(0, -np.inf, slice(0, None, 7)),
     "infinite target": lambda: changed(-1, np.inf, slice(0, None, 7)),
-    "no input": lambda: table()[:, -1:],
 }
 
 

@@ -70,8 +70,9 @@ class AdaptiveRandomForest(Classifier, ForestLearner, name="meta.AdaptiveRandomF
 class AdaptiveRandomForestRegressor(Regressor, ForestLearner, name="meta.AdaptiveRandomForestRegressor"):
     """A random forest of regression trees, which predicts their mean, and replaces each when it drifts.
 
-    As in MOA, the detectors watch a tree's predictions, not its errors. The trees run on all cores, with the same
-    result as on one.
+    As in MOA, the detectors watch a tree's predictions, not its errors, so they also replace trees when the targets
+    only rise and fall with the season. With -u they do not, and each tree still regrows its own parts. The trees run
+    on all cores, with the same result as on one.
     """
 
     reference = "Gomes, Barddal, Boiko and Bifet, Adaptive random forests for data stream regression, ESANN 2018"

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from moapy.core.arrays import Floats, Ints, record_type, with_room
+from moapy.core.arrays import Floats, Ints, Records, lengthened, record_type, with_room
 from moapy.core.bits import signed
 from moapy.core.compiled import Compiled, allocates, outlined
 from moapy.core.state import State, are_distinct, require
@@ -18,6 +18,7 @@ from moapy.learners.observers.sweep import Sweep, Totals, minus, plus
 _NODE = record_type(value=np.float64, weight=np.float64, total=np.float64, squares=np.float64, children=(np.uint32, 2))
 _NONE = 0
 _MOST_WAITING = 256
+BYTES_A_VALUE = _NODE.itemsize
 
 
 class CutPoints(Compiled):
@@ -59,6 +60,14 @@ class CutPoints(Compiled):
         row[0], row[1], row[2] = totals
         for i in range(len(positions)):
             row[3 + i] = x[positions[i]] if positions[i] >= 0 else math.nan
+
+    @outlined
+    def zero_targets(self) -> None:
+        """Count the target of every row so far as 0."""
+        for index in range(self.used):
+            self.nodes[index].total = self.nodes[index].squares = 0.0
+        for waiting in range(self.waiting_count):
+            self.waiting[waiting, 1] = self.waiting[waiting, 2] = 0.0
 
     @allocates
     def make_room(self) -> None:
@@ -142,3 +151,48 @@ class CutPoints(Compiled):
             sweep.offer(node.value, passing, failing)
             path[depth - 1] *= -1
             index = signed(node.children[1])
+
+    @allocates
+    def thin(self, most: int, sweep: Sweep) -> None:
+        """Keep at most so many values in each tree, evenly spread over its rows, and free the memory of the rest.
+
+        The totals at the values kept stay exact. The rows between two of them now count as having the higher one.
+        """
+        self.settle()
+        self.waiting = self.waiting[:0].copy()
+        room = 1
+        for i in range(len(self.roots)):
+            room += min(self.sizes[i], most)
+        kept, used = lengthened(self.nodes[:1], room), 1
+        for i in range(len(self.roots)):
+            self.offer(i, (0.0, 0.0, 0.0), sweep)
+            sweep.keep_evenly(most)
+            self.roots[i], self.sizes[i] = used if sweep.count else _NONE, sweep.count
+            _build_balanced(kept, used, sweep)
+            used += sweep.count
+        self.nodes, self.used = kept, used
+
+
+@outlined
+def _build_balanced(nodes: Records, root: int, sweep: Sweep) -> None:
+    """Make a tree of the sweep's values, level by level from `root` on.
+
+    Until its turn comes, a node holds in place of its children the stretch of the sweep that its subtree is to have.
+    """
+    if sweep.count:
+        nodes[root].children[0], nodes[root].children[1] = 0, sweep.count
+    next_free = root + 1
+    for index in range(root, root + sweep.count):
+        node = nodes[index]
+        start, end = signed(node.children[0]), signed(node.children[1])
+        middle = (start + end) // 2
+        node.value = sweep.value(middle)
+        below = sweep.passing(start - 1) if start else (0.0, 0.0, 0.0)
+        node.weight, node.total, node.squares = minus(sweep.passing(middle), below)
+        for side in range(2):
+            child_start, child_end = (middle + 1, end) if side else (start, middle)
+            node.children[side] = _NONE
+            if child_start < child_end:
+                node.children[side] = next_free
+                nodes[next_free].children[0], nodes[next_free].children[1] = child_start, child_end
+                next_free += 1

@@ -61,6 +61,14 @@ class Sweep(Compiled):
     def value(self, i: int) -> float:
         return self.columns[6, i]
 
+    def keep_evenly(self, most: int) -> None:
+        """Of thresholds in rising order, keep at most so many, at about equal steps of weight, and the last one."""
+        offered, self.count = self.count, 0
+        for i in range(offered):
+            is_due = self.passing(i)[0] * most >= (self.count + 1) * self.passing(offered - 1)[0]
+            if offered <= most or i == offered - 1 or (is_due and self.count < most - 1):
+                self.offer(self.value(i), self.passing(i), self.failing(i))
+
     def best(self, criterion: "VarianceCriterion", whole: Totals) -> tuple[int, float]:
         """Return the best candidate, the first among equals, and its merit. There must be one."""
         merits = self.columns[7][: self.count]

@@ -78,6 +78,9 @@ class AMRulesMultiTargetRegressor(
     )
     output_selector = Part("outputSelector", "O", SelectAllOutputs, SelectAllOutputs(), "Targets to keep.")
     input_selector = Part("inputSelector", "I", InputSelector, SelectAllInputs(), "Inputs to keep watching.")
+    max_bytes = Int(
+        "maxByteSize", "m", 33554432, "Memory for the rules. Near it, no rule is added. MOA lacks this option.", 0
+    )
     seed = Int(
         "randomSeedOption", "r", 1, "Seed of the first weights. In RandomAMRules, its seed takes this one's place."
     )
@@ -92,7 +95,13 @@ class AMRulesMultiTargetRegressor(
                 self.predictor.build(header), evidence, self.error.build(), self.change_detector.build(), screen
             )
 
-        growth = Growth(self.grace_period, self.split_confidence, self.tie_threshold, self.input_selector.least_share())
+        growth = Growth(
+            self.grace_period,
+            self.split_confidence,
+            self.tie_threshold,
+            self.input_selector.least_share(),
+            self.max_bytes,
+        )
         criterion, ordered = self.criterion.build(), not self.unordered
         return RuleSet(header, blank_rule(), blank_rule(), criterion, growth, self.vote.kind, ordered, seed)
 

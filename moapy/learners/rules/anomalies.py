@@ -6,14 +6,16 @@ from moapy.core.compiled import Compiled, kernel
 from moapy.core.header import Header
 from moapy.core.lanes import WIDTH, Lanes, Mask, lane_product, lane_sum, load, splat, sqrt, where
 from moapy.core.state import State
+from moapy.core.state_steps import Added
 from moapy.learners.observers.moments import SAMPLE, InputMoments
 from moapy.learners.observers.numeric_row import NumericRow
 from moapy.options.component import Component
 from moapy.options.kinds import Float, Int, Part
 
 _CANTELLI, _CHEBYSHEV, _GAUSS = range(3)
-_LEAST_DEVIATION = 0.01
 _LEAST_CHANCE = 0.01
+_MOST_ANOMALIES = 0.25  # as a share of the rows
+_LONGEST_BURST = 30.0  # anomalies beyond that share
 _INPUTS_AT_ONCE = 128  # whose chances can be multiplied within the range of a float
 
 
@@ -60,28 +62,34 @@ class Screen(Compiled):
 
 
 class MomentScreen(Screen):
-    """Judges each numeric input by its distance from its mean. One that hardly varies, or is missing, has no say."""
+    """Judges each numeric input by its distance from its mean. One that has not varied, or is missing, has no say.
 
-    __state__ = State(learned="inputs weight")
+    Anomalies that keep coming are the new normal, such as the rows of another day. They are admitted, or else the
+    means would never move, and the rule would never learn again.
+    """
+
+    __state__ = State(learned="inputs weight burst", steps=[Added("burst")])
 
     def __init__(self, header: Header, min_weight: int, bound: TailBound) -> None:
         self.min_weight, self.bound = min_weight, bound.kind
-        self.inputs, self.weight = InputMoments(header, SAMPLE), 0.0
+        self.inputs, self.weight, self.burst = InputMoments(header, SAMPLE), 0.0, 0.0
 
     def is_anomaly(self, row: NumericRow) -> bool:
         raise NotImplementedError
 
     def admits(self, row: NumericRow, weight: float) -> bool:
-        if self.weight > self.min_weight and self.is_anomaly(row):
+        is_anomaly = self.weight > self.min_weight and self.is_anomaly(row)
+        self.burst = max(0.0, self.burst + (is_anomaly - _MOST_ANOMALIES) * min(weight, 1.0))
+        if is_anomaly and self.burst <= _LONGEST_BURST:
             return False
-        # MOA leaves the weight out of the sums after the first row, and its curves with bagging depend on that.
-        self.inputs.add(row, weight, 1.0 if self.weight else weight)
+        self.burst = min(self.burst, _LONGEST_BURST)
+        self.inputs.add(row, weight)
         self.weight += weight
         return True
 
     def chances(self, row: NumericRow, at: int) -> tuple[Lanes, Mask]:
         distances, deviations = load(row.values, at) - load(self.inputs.means, at), load(self.inputs.deviations, at)
-        has_a_say = (deviations > _LEAST_DEVIATION) & (distances == distances)
+        has_a_say = (deviations > 0.0) & (distances == distances)
         return _tail(self.bound, distances * distances, deviations * deviations), has_a_say
 
 

@@ -73,14 +73,24 @@ class Evidence(Compiled):
         return self.target.weight, self.target.sum, self.target.squares
 
     def observe(self, x: Floats, y: float, weight: float) -> None:
-        totals = weight, weight * y, weight * y * y
+        origin = self.target.origin
         self.target.add(y, weight)
+        if self.target.origin != origin:
+            self.zero_targets()
+        distance = y - self.target.origin
+        totals = weight, weight * distance, weight * distance * distance
         self.cut_points.observe(x, self.numeric, totals)
         for slot in range(len(self.nominal) if len(self.label_totals) else 0):
             position = self.nominal[slot]
             if position != _DROPPED and not math.isnan(x[position]):
                 own = self.label_totals[self.first_label[position] + int(x[position])]
                 own[0], own[1], own[2] = plus((own[0], own[1], own[2]), totals)
+
+    @outlined
+    def zero_targets(self) -> None:
+        self.cut_points.zero_targets()
+        for label in range(len(self.label_totals)):
+            self.label_totals[label, 1] = self.label_totals[label, 2] = 0.0
 
     @outlined
     def best_of(self, slot: int, criterion: VarianceCriterion, sweep: Sweep) -> tuple[int, float]:

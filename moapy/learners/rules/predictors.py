@@ -18,7 +18,7 @@ from moapy.options.kinds import Int, Part
 
 
 class Predictor(Compiled):
-    """One function. As in MOA, it learns every row at weight 1."""
+    """One function."""
 
     __state__ = State(learned="function")
 
@@ -29,7 +29,7 @@ class Predictor(Compiled):
         return self.function.estimate(x)
 
     def update(self, x: Floats, y: float, weight: float) -> None:
-        self.function.update(x, y, 1.0)
+        self.function.update(x, y, weight)
 
     def reseed(self, seed: int) -> None:
         self.function.reseed(seed)

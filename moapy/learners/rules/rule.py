@@ -8,6 +8,7 @@ from moapy.core.arrays import Floats, record_type, with_room
 from moapy.core.columns import Columns
 from moapy.core.compiled import Compiled, allocates
 from moapy.core.state import State, require
+from moapy.core.state_steps import Added
 from moapy.detectors.detector import Detector
 from moapy.learners.rules.anomalies import Screen
 from moapy.learners.rules.errors import FadingError
@@ -16,7 +17,6 @@ from moapy.learners.rules.predictors import Predictor
 
 # A condition holds if the input is present and "from low to high" is as true as `within`.
 _CONDITION = record_type(low=np.float64, high=np.float64, position=np.uint32, within=np.bool_)
-_LEAST_DEVIATION = 1e-7
 
 
 class Conditions(Compiled):
@@ -52,14 +52,18 @@ class Conditions(Compiled):
 class Rule(Compiled):
     """Its conditions and predictor last; the rest starts afresh whenever it expands."""
 
-    __state__ = State(learned="conditions predictor predicts evidence error change screen", scratch="last_estimate")
+    __state__ = State(
+        learned="conditions predictor predicts evidence error change screen unwatched_weight unwatched_errors",
+        scratch="last_estimate",
+        steps=[Added("unwatched_weight"), Added("unwatched_errors")],
+    )
 
     def __init__(
         self, predictor: Predictor, evidence: Evidence, error: FadingError, change: Detector, screen: Screen
     ) -> None:
         self.conditions, self.predictor, self.predicts = Conditions(), predictor, False
         self.evidence, self.error, self.change, self.screen = evidence, error, change, screen
-        self.last_estimate = math.nan
+        self.last_estimate, self.unwatched_weight, self.unwatched_errors = math.nan, 0.0, 0.0
 
     def started(self) -> bool:
         return self.evidence.target.weight > 0.0
@@ -69,10 +73,18 @@ class Rule(Compiled):
         self.last_estimate = estimate if self.predicts else math.nan
         return self.last_estimate
 
-    def has_drifted(self, y: float) -> bool:
+    def has_drifted(self, y: float, weight: float) -> bool:
+        """A detector takes no weights, so light rows wait until they weigh as much as one, and it gets their mean."""
         target, error = self.evidence.target, 0.0
-        if target.deviation > _LEAST_DEVIATION:
+        if target.deviation > 0.0:
             error = abs((self.last_estimate - target.mean) / target.deviation - (y - target.mean) / target.deviation)
+        if weight < 1.0:
+            self.unwatched_weight += weight
+            self.unwatched_errors += weight * error
+            if self.unwatched_weight < 1.0:
+                return False
+            error = self.unwatched_errors / self.unwatched_weight
+            self.unwatched_weight = self.unwatched_errors = 0.0
         return self.change.add(error)
 
     def update(self, x: Floats, y: float, weight: float) -> None:

@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from moapy.core.arrays import Floats, remove_at, with_room
-from moapy.core.compiled import allocates, clone, outlined
+from moapy.core.compiled import allocates, bytes_held, clone, outlined
 from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
 from moapy.core.state import State, require
 from moapy.learners.observers.numeric_row import NumericRow
 from moapy.learners.observers.ranking import hoeffding_bound
 from moapy.learners.observers.sweep import Sweep, VarianceCriterion, variance
-from moapy.learners.regression_model import RegressionModel
+from moapy.learners.regression_model import RowCountingModel
 from moapy.learners.rules.evidence import NO_MERIT
 from moapy.learners.rules.rule import Rule
 from moapy.learners.rules.votes import joined
@@ -24,9 +24,10 @@ class Growth(NamedTuple):
     confidence: float
     tie_threshold: float
     least_merit_share: float
+    max_bytes: int
 
 
-class RuleSet(RegressionModel):
+class RuleSet(RowCountingModel):
     """The last of `rules` is the default rule, which has no conditions and takes the rows that no other covers."""
 
     __state__ = State(
@@ -78,6 +79,7 @@ class RuleSet(RegressionModel):
     @outlined
     def update(self, x: Floats, y: float, weight: float) -> None:
         self.row.look_at(x)
+        weight = self.as_rows(weight)
         removed = 0
         for i in range(self.covering_count):
             index = self.covering[i] - removed
@@ -85,8 +87,8 @@ class RuleSet(RegressionModel):
             judged = rule.started() and index < len(self.rules) - 1
             if judged and not rule.screen.admits(self.row, weight):
                 self.anomalies += weight
-            elif judged and rule.has_drifted(y):
-                self.changes += weight
+            elif judged and rule.has_drifted(y, weight):
+                self.changes += 1.0
                 remove_at(self.rules, index)
                 removed += 1
             else:
@@ -98,12 +100,20 @@ class RuleSet(RegressionModel):
                     self.try_to_expand(index)
 
     def is_due(self, seen: float, weight: float) -> bool:
-        """As in MOA, whole weights must land on a multiple of the grace period. Others need only pass one."""
-        last_multiple = math.floor(seen / self.growth.grace_period) * self.growth.grace_period
-        return seen == last_multiple or (seen != math.floor(seen) and seen - weight < last_multiple)
+        """Say whether the last row took the weight seen to a multiple of the grace period, or past one."""
+        return seen - weight < math.floor(seen / self.growth.grace_period) * self.growth.grace_period
+
+    def is_full(self) -> bool:
+        """Say whether one more rule would pass the limit, once all are as large as the largest."""
+        largest = 0
+        for rule in self.rules:
+            largest = max(largest, bytes_held(rule))
+        return largest * (len(self.rules) + 1) > self.growth.max_bytes
 
     @outlined
     def try_to_expand(self, index: int) -> None:
+        if index == len(self.rules) - 1 and self.is_full():
+            return
         evidence = self.rules[index].evidence
         ranking = evidence.rank_slots(self.criterion, self.sweep)
         offers, slot, merit, runner_up = ranking

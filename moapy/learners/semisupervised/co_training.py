@@ -11,9 +11,12 @@ from moapy.core.compiled import Compiled, outlined
 from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
 from moapy.core.state import State
+from moapy.core.state_steps import Added
 from moapy.learners.meta.members import member_measurements, or_zero, summarise_members
 from moapy.learners.model import Model
+from moapy.learners.observers.moments import Centred
 from moapy.learners.semisupervised.wrapper import UNLABELLED_USED, SemiSupervisedRegressor
+from moapy.learners.target_range import TargetRange
 from moapy.learners.wording import section
 from moapy.options.kinds import Float, Int
 
@@ -76,12 +79,17 @@ class View(Compiled):
 
 
 class CoTraining(Model):
-    __state__ = State(learned="first second threshold largest_target used", scratch="own_votes measured")
+    __state__ = State(
+        learned="first second threshold largest_target range targets used",
+        scratch="own_votes measured",
+        steps=[Added("range"), Added("targets", {"origin": 0.0, "first": 0.0, "varies": True})],
+    )
 
     def __init__(self, first: View, second: View, threshold: float, measurements: int) -> None:
         super().__init__()
         self.first, self.second, self.threshold = first, second, threshold
-        self.largest_target, self.used = 0.0, 0
+        self.largest_target, self.range, self.used = 0.0, TargetRange(), 0
+        self.targets = Centred()
         self.own_votes, self.measured = np.zeros(1), np.zeros((2, measurements))
 
     def set_threshold(self, threshold: float) -> None:
@@ -90,6 +98,7 @@ class CoTraining(Model):
     def both(self, x: Floats, y: float, weight: float, votes: Floats) -> tuple[float, float]:
         """Vote, train both on y unless the weight is 0, and return their two predictions."""
         first, second = self.first.test_then_train(x, y, weight), self.second.test_then_train(x, y, weight)
+        first, second = self.range.bounded(first), self.range.bounded(second)
         errors = self.first.error + self.second.error
         votes[0] = (
             (self.second.error * first + self.first.error * second) / errors if errors else (first + second) / 2.0
@@ -106,7 +115,10 @@ class CoTraining(Model):
         first, second = self.both(x, y, weight, votes)
         self.first.error += abs(y - first) * weight
         self.second.error += abs(y - second) * weight
+        if self.targets.moves_origin(y):  # the untrained models' 0 was so far off that it would drown all later errors
+            self.first.error = self.second.error = 0.0
         self.largest_target = max(self.largest_target, abs(y))
+        self.range.add(y)
 
     def learn_unlabelled(self, x: Floats, weight: float) -> None:
         self.predict_and_learn_unlabelled(x, weight, self.own_votes)

@@ -15,6 +15,7 @@ class ARFFIMTDD(FimtddLearner, name="trees.ARFFIMTDD"):
         2,
         "Inputs that a leaf draws, or leaves out if negative. A forest's -m takes its place.",
     )
+    max_bytes = Int("maxByteSize", "m", 8388608, FimtddLearner.max_bytes.help, 0)
     learning_ratio = FimtddLearner.learning_ratio.without_effect()
     decay = FimtddLearner.decay.without_effect()
     constant_rate = FimtddLearner.constant_rate.without_effect()

@@ -57,6 +57,13 @@ class FimtddLearner(Regressor):
         "learningRatioDecayFactor", "d", 0.001, "After n rows, steps are smaller by 1 + n times this.", 0.0, 1.0
     )
     constant_rate = Flag("learningRatioConst", "p", "Keep the size of the steps constant.")
+    max_bytes = Int(
+        "maxByteSize",
+        "m",
+        33554432,
+        "Memory for the tree. Near it, leaves keep fewer thresholds, then stop splitting. MOA lacks this option.",
+        0,
+    )
 
     def own_measurements(self) -> tuple[str, ...]:
         return ("tree size (leaves)",)
@@ -77,6 +84,7 @@ class FimtddLearner(Regressor):
             self.is_linear(),
             self.learning_ratio,
             0.0 if self.constant_rate else self.decay,
+            self.max_bytes,
         )
         return FimtddModel(header, settings, self.split_criterion.build(), seed, subspace_size)
 
@@ -105,7 +113,7 @@ class FIMTDD(FimtddLearner, name="trees.FIMTDD"):
     """A regression tree with linear models in its leaves, which regrows the parts whose error rises.
 
     It splits on numeric inputs only. Where a node's error drifts, an alternate subtree grows beside it, and takes
-    its place if it does better. As in MOA, "tree size (leaves)" counts every leaf added, also in subtrees since lost.
+    its place if it does better. A prediction that is far outside the targets seen gives way to the nearest of them.
     """
 
     reference = "Ikonomovska, Gama and Dzeroski, Learning model trees from evolving data streams, DMKD 2011"

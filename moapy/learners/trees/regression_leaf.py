@@ -1,7 +1,5 @@
 """The leaves of a regression tree: their linear models, and their search for a split."""
 
-import math
-
 import numpy as np
 
 from moapy.core.arrays import Floats, copy_into, fill
@@ -11,12 +9,16 @@ from moapy.core.header import NO_LABELS, NUMERIC, Header
 from moapy.core.java_random import JavaRandom
 from moapy.core.lanes import WIDTH, load, padded, store, where
 from moapy.core.state import State, require
+from moapy.core.state_steps import Added
 from moapy.learners.observers.cut_points import CutPoints
-from moapy.learners.observers.moments import POPULATION, InputMoments, Moments
+from moapy.learners.observers.moments import POPULATION, Centred, InputMoments, Moments, squared_length
 from moapy.learners.observers.numeric_row import NumericRow
 from moapy.learners.observers.ranking import NO_RANKING, Ranking, ranked
-from moapy.learners.observers.sweep import Sweep, VarianceCriterion, plus
+from moapy.learners.observers.sweep import Sweep, Totals, VarianceCriterion, plus
+from moapy.learners.target_range import TargetRange, likely_range
 
+_LEAST_SHARE = 1e-6
+_FAR_FROM_ZERO = 5.0  # deviations
 ALL_INPUTS = -1
 DEVIATIONS = 3.0
 """Inputs and targets are measured in units of this many standard deviations."""
@@ -25,10 +27,15 @@ DEVIATIONS = 3.0
 class Scale(Compiled):
     """The means and deviations over the whole stream, and the present row in those terms."""
 
-    __state__ = State(learned="inputs target", scratch="row standard drawn")
+    __state__ = State(
+        learned="inputs target range",
+        scratch="row standard drawn",
+        steps=[Added("range", lambda old: likely_range(old["target"]))],
+    )
 
     def __init__(self, header: Header) -> None:
         self.row, self.inputs, self.target = NumericRow(header), InputMoments(header, POPULATION), Moments(POPULATION)
+        self.range = TargetRange()
         self.standard = np.zeros(padded(len(header.positions(*NUMERIC))))
         self.all_inputs, self.drawn = len(header.inputs), np.zeros(len(header.inputs), np.bool_)
 
@@ -36,9 +43,15 @@ class Scale(Compiled):
         self.row.look_at(x)
         self.standardise()
 
-    def add_inputs(self, weight: float) -> None:
-        self.inputs.add(self.row, weight, weight)
+    def add_target(self, y: float, weight: float) -> None:
+        self.target.add(y, weight)
+        self.range.add(y)
+
+    def add_inputs(self, weight: float) -> bool:
+        """Say whether the row wakes an input."""
+        wakes = self.inputs.add(self.row, weight)
         self.standardise()
+        return wakes
 
     def standardise(self) -> None:
         for at in range(0, len(self.standard), WIDTH):
@@ -49,6 +62,12 @@ class Scale(Compiled):
                 where(deviations > 0.0, self.inputs.distances(self.row, at) / (deviations * DEVIATIONS), 0.0),
             )
 
+    def is_far_from_zero(self) -> bool:
+        return abs(self.target.mean) > _FAR_FROM_ZERO * self.target.deviation
+
+    def is_weighted(self) -> bool:
+        return self.target.weight != self.range.rows
+
     def standard_target(self, y: float) -> float:
         return (y - self.target.mean) / (DEVIATIONS * self.target.deviation) if self.target.deviation > 0.0 else 0.0
 
@@ -56,14 +75,18 @@ class Scale(Compiled):
         return standard * self.target.deviation * DEVIATIONS + self.target.mean if self.target.weight > 1.0 else 0.0
 
 
-class RegressionLeaf(Compiled):
+class RegressionLeaf(Centred):
     """It watches the inputs at `positions`, in rising order. A negative position stands for none."""
 
-    __state__ = State(learned="totals weight_at_last_try positions cut_points slopes bias has_slopes")
+    __state__ = State(
+        learned="totals weight_at_last_try positions cut_points slopes bias has_slopes first_guess",
+        steps=[Added("first_guess")],
+    )
 
     def __init__(self, header: Header, subspace_size: int) -> None:
         numerics = len(header.positions(*NUMERIC))
-        self.totals = (0.0, 0.0, 0.0)
+        super().__init__()
+        self.totals, self.first_guess = (0.0, 0.0, 0.0), 0.0
         self.weight_at_last_try = 0.0
         self.subspace_size = subspace_size
         self.positions = np.zeros(numerics if subspace_size == ALL_INPUTS else min(numerics, subspace_size), np.int64)
@@ -80,7 +103,15 @@ class RegressionLeaf(Compiled):
         self.bias, self.has_slopes = parent.bias, True
 
     def mean(self) -> float:
-        return self.totals[1] / self.totals[0] if self.totals[0] > 0.0 else 0.0
+        """Until it has a row's weight, the first guess makes up the rest."""
+        weight, total, _ = self.totals
+        if weight >= 1.0:
+            return self.origin + total / weight
+        return self.origin * weight + total + self.first_guess * (1.0 - weight)
+
+    def mean_of(self, side: Totals) -> float:
+        """Of one side of a split. If that has no rows, or only what rounding left, the leaf's mean stands in."""
+        return self.origin + side[1] / side[0] if side[0] > _LEAST_SHARE * self.totals[0] else self.mean()
 
     def standard_estimate(self, scale: Scale) -> float:
         result = 0.0
@@ -105,19 +136,37 @@ class RegressionLeaf(Compiled):
                 count += 1
 
     def observe(self, x: Floats, y: float, weight: float) -> None:
-        self.totals = plus(self.totals, (weight, weight * y, weight * y * y))
-        # MOA counts each row once here whatever its weight, and its curves with bagging depend on that.
-        self.cut_points.observe(x, self.positions, (1.0, y, y * y))
+        if self.moves_origin(y):
+            self.totals = self.totals[0], 0.0, 0.0
+            self.cut_points.zero_targets()
+        distance = y - self.origin
+        totals = weight, weight * distance, weight * distance * distance
+        self.totals = plus(self.totals, totals)
+        self.cut_points.observe(x, self.positions, totals)
 
     def fit(self, y: float, weight: float, rate: float, scale: Scale, random: JavaRandom) -> None:
-        """Take a step of gradient descent for each unit of weight, and a part of one for the rest."""
+        """Take a step of gradient descent for each unit of weight, and a part of one for the rest.
+
+        Where the steps would run away, take the one that just fits the row.
+        """
         if not self.has_slopes:
             self.draw_slopes(scale, random)
-        for done in range(math.ceil(weight)):
-            step = (scale.standard_target(y) - self.standard_estimate(scale)) * (rate * min(weight - done, 1.0))
-            for at in range(0, len(self.slopes), WIDTH):
-                store(self.slopes, at, load(self.slopes, at) + load(scale.standard, at) * step)
-            self.bias += step * (scale.target.weight > 1.0)
+        if scale.target.weight <= 1.0:
+            return
+        estimate = self.standard_estimate(scale)
+        error = scale.standard_target(y) - estimate
+        reach = 1.0 + squared_length(scale.standard)  # how far a step of 1 moves this row's estimate
+        step = error * rate * weight
+        if weight > 1.0:
+            whole = np.floor(weight)
+            error_left = (1.0 - rate * reach) ** whole * (1.0 - rate * reach * (weight - whole))
+            step = error * (1.0 - error_left) / reach
+        before, after = scale.plain_target(estimate), scale.plain_target(estimate + step * reach)
+        if scale.range.must_shorten(rate * reach, weight, before, after):
+            step = error / reach
+        for at in range(0, len(self.slopes), WIDTH):
+            store(self.slopes, at, load(self.slopes, at) + load(scale.standard, at) * step)
+        self.bias += step
 
     def draw_slopes(self, scale: Scale, random: JavaRandom) -> None:
         """MOA draws for nominal inputs too, though it never uses those slopes."""

@@ -5,9 +5,11 @@ import math
 import numpy as np
 
 from moapy.core.arrays import Floats, record_type, with_room
+from moapy.core.bits import signed
 from moapy.core.columns import Columns
 from moapy.core.compiled import Compiled, allocates, clone, outlined
 from moapy.core.state import State, are_distinct, are_within, require
+from moapy.core.state_steps import Converted, Stored, columns_of
 from moapy.learners.trees.regression_leaf import RegressionLeaf
 
 NONE = -1
@@ -31,11 +33,25 @@ _NODE = record_type(
 )
 
 
+def _with_all_parents(old: Stored) -> Stored:
+    """In older files, an alternate that has won lacks its parent."""
+    nodes = columns_of(old["nodes"])
+    is_inner = nodes["position"][: len(old["leaves"])] != NONE
+    is_inner[old["free"][: old["free_count"]]] = False
+    inner, parents = np.flatnonzero(is_inner), nodes["parent"].copy()
+    parents[nodes["children"][inner]] = inner[:, None]
+    return {**old, "nodes": {**nodes, "parent": parents}}
+
+
 class RegressionNodes(Compiled):
     """Node i has `leaves[i]`, which is blank unless the node is a leaf. Numbers of removed nodes are used again."""
 
     __state__ = State(
-        learned="root free_count", growing="leaves nodes free", growing_scratch="stack", as_long_as="nodes"
+        learned="root free_count",
+        growing="leaves nodes free",
+        growing_scratch="stack",
+        as_long_as="nodes",
+        steps=[Converted("every child knows its parent", _with_all_parents)],
     )
 
     def __init__(self, blank: RegressionLeaf, first: RegressionLeaf) -> None:
@@ -60,14 +76,10 @@ class RegressionNodes(Compiled):
         parents, rivals = np.full(count, NONE), np.full(count, NONE)
         parents[children], rivals[alternates] = np.flatnonzero(is_inner)[:, None], np.flatnonzero(has_alternate)
         require(nodes=is_inner[has_alternate].all() and (nodes["rival_of"] == rivals)[in_use].all())
-        # An alternate that has won lacks its parent. No node below one that is still a rival may.
-        knows_parent, below = nodes["parent"] == parents, alternates
-        require(nodes=(knows_parent | (nodes["parent"] == NONE))[in_use].all())
-        while len(below := nodes["children"][below[is_inner[below]]].ravel()):
-            require(nodes=knows_parent[below].all())
+        require(nodes=(nodes["parent"] == parents)[in_use].all())
 
     @allocates
-    def new_leaf(self, parent: int, watching: bool) -> int:
+    def new_leaf(self, parent: int, watching: bool, first_guess: float) -> int:
         if self.free_count:
             self.free_count -= 1
             index = self.free[self.free_count]
@@ -76,6 +88,7 @@ class RegressionNodes(Compiled):
             self.leaves.append(clone(self.blank))
             self.nodes, self.free = with_room(self.nodes, index + 1), with_room(self.free, index + 1)
             self.stack = with_room(self.stack, index + 1)
+        self.leaves[index].first_guess = first_guess
         node = self.nodes[index]
         node.position = node.alternate = node.rival_of = NONE
         node.parent, node.watching = parent, watching
@@ -84,30 +97,58 @@ class RegressionNodes(Compiled):
         return index
 
     @allocates
-    def split(self, index: int, position: int, threshold: float) -> None:
+    def split(self, index: int, position: int, threshold: float, first_guesses: tuple[float, float]) -> None:
         for side in range(2):
-            child = self.new_leaf(index, self.nodes[index].watching)
+            child = self.new_leaf(index, self.nodes[index].watching, first_guesses[side])
             self.nodes[index].children[side] = child
             self.leaves[child].inherit(self.leaves[index])
         self.nodes[index].position, self.nodes[index].threshold = position, threshold
         self.leaves[index] = clone(self.blank)
 
+    def promote_alternate(self, index: int) -> None:
+        """Put a node's alternate in the place of its subtree."""
+        node = self.nodes[index]
+        alternate, parent = signed(node.alternate), signed(node.parent)
+        node.alternate = self.nodes[alternate].rival_of = NONE
+        self.nodes[alternate].parent = parent
+        if parent == NONE:
+            self.root = alternate
+        else:
+            self.nodes[parent].children[int(self.nodes[parent].children[1] == index)] = alternate
+        self.discard(index)
+
     @allocates
-    def discard(self, top: int, but: int) -> None:
-        """Free a subtree and its alternates, but for the subtree at `but`."""
+    def discard(self, top: int) -> None:
+        """Free a subtree and its alternates."""
         self.stack[0], height = top, 1
         while height:
             height -= 1
             index = self.stack[height]
-            if index != but:
-                node = self.nodes[index]
-                for below in (node.children[0], node.children[1], node.alternate):
-                    if node.position != NONE and below != NONE:
-                        self.stack[height] = below
-                        height += 1
-                self.leaves[index] = clone(self.blank)
-                self.free[self.free_count] = index
-                self.free_count += 1
+            node = self.nodes[index]
+            for below in (node.children[0], node.children[1], node.alternate):
+                if node.position != NONE and below != NONE:
+                    self.stack[height] = below
+                    height += 1
+            self.leaves[index] = clone(self.blank)
+            self.free[self.free_count] = index
+            self.free_count += 1
+
+    def in_use(self) -> int:
+        return len(self.leaves) - self.free_count
+
+    @outlined
+    def count_leaves(self) -> int:
+        """Those of alternates are left out."""
+        self.stack[0], height, count = self.root, int(self.root != NONE), 0
+        while height:
+            height -= 1
+            node = self.nodes[self.stack[height]]
+            if node.position == NONE:
+                count += 1
+            else:
+                self.stack[height], self.stack[height + 1] = node.children[0], node.children[1]
+                height += 2
+        return count
 
     def is_leaf(self, index: int) -> bool:
         return self.nodes[index].position == NONE
