@@ -19,7 +19,7 @@ from moapy.formats.frames.rows import are_indices, input_attributes, input_rows,
 from moapy.learners.driver import NO_STOPS, Driver
 from moapy.learners.learned import LearnedModel, Trained
 from moapy.learners.learner import DEFAULT_SEED, Learner
-from moapy.learners.limits import require_sane_size
+from moapy.learners.limits import require_room_for_models, require_sane_size
 
 _FLOAT = np.dtype(np.float64)
 _SCALARS = (*NUMBER_TYPES, str)
@@ -40,6 +40,7 @@ def untrained_for(learner: Learner, X: Any, y: Any, classes: Any) -> LearnedMode
         if len(target.labels) < 2:
             raise MoapyError("these rows have only one class: give all of them as classes=")
     header = Header("data", input_attributes(X), target)
+    require_room_for_models(learner, header)
     return LearnedModel(learner.replace(), learner.driver(header, DEFAULT_SEED, Workers(1)).model, header)
 
 
