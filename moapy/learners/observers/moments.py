@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from moapy.core.arrays import Floats
-from moapy.core.compiled import Compiled, kernel
+from moapy.core.compiled import Compiled, kernel, outlined
 from moapy.core.header import NUMERIC, Header
 from moapy.core.lanes import WIDTH, Lanes, lane_sum, load, padded, splat, sqrt, store, where
 from moapy.core.state import State
@@ -73,38 +73,52 @@ class Moments(Centred):
 class InputMoments(Compiled):
     """Of every numeric input, over the rows that have it. Its first value is its origin."""
 
-    __state__ = State(learned="origins weights sums squares means deviations", steps=[Added("origins")])
+    __state__ = State(
+        learned="origins lacks_origins weights sums squares means deviations varying",
+        steps=[Added("origins"), Added("lacks_origins"), Added("varying")],
+    )
 
     def __init__(self, header: Header, correction: float) -> None:
         self.correction = correction
         size = padded(len(header.positions(*NUMERIC)))
         self.weights, self.sums, self.squares, self.means, self.deviations = (np.zeros(size) for _ in range(5))
-        self.origins = np.zeros(size)
+        self.origins, self.lacks_origins, self.varying = np.zeros(size), True, 0.0
 
     def add(self, row: NumericRow, weight: float) -> bool:
-        """Take a row, and say whether it wakes an input that has long been constant."""
-        woken = splat(0.0)
+        """Take a row, and say whether an input may have woken."""
+        if self.lacks_origins:
+            self.take_origins(row)
+        varying = splat(0.0)
         for at in range(0, len(self.weights), WIDTH):
-            origins = where(load(self.weights, at) > 0.0, load(self.origins, at), load(row.values, at))
-            value = load(row.values, at) - origins
+            value = load(row.values, at) - load(self.origins, at)
             present = value == value
             weights = load(self.weights, at) + where(present, weight, 0.0)
             sums = load(self.sums, at) + where(present, value * weight, 0.0)
             squares = load(self.squares, at) + where(present, value * value * weight, 0.0)
-            variances = (squares - sums * sums / weights) / (weights - self.correction)
-            woken += where((load(self.squares, at) == 0.0) & (squares > 0.0) & (weights > _LONG_SLEEP), 1.0, 0.0)
-            store(self.origins, at, origins)
+            means = sums / weights
+            variances = (squares - sums * means) / (weights - self.correction)
+            varies = (weights > 1.0) & (variances > 0.0)
+            varying += where(varies, 1.0, 0.0)
             store(self.weights, at, weights)
             store(self.sums, at, sums)
             store(self.squares, at, squares)
-            store(self.means, at, origins + sums / weights)
-            store(self.deviations, at, where((weights > 1.0) & (variances > 0.0), sqrt(variances), splat(0.0)))
-        return lane_sum(woken) > 0.0
+            store(self.means, at, load(self.origins, at) + means)
+            store(self.deviations, at, where(varies, sqrt(variances), splat(0.0)))
+        varied, self.varying = self.varying, lane_sum(varying)
+        return self.varying > varied
+
+    @outlined
+    def take_origins(self, row: NumericRow) -> None:
+        self.lacks_origins = False
+        for i in range(row.count):
+            if self.weights[i] == 0.0:
+                self.origins[i] = row.values[i]
+                self.lacks_origins |= math.isnan(row.values[i])
 
     def has_just_woken(self, i: int, row: NumericRow, weight: float) -> bool:
-        """Say whether the row last added is the only one in which this input has left its first value."""
+        """Say whether the row last added is the first in which this input differs, after many in which it did not."""
         distance = row.values[i] - self.origins[i]
-        return distance != 0.0 and self.squares[i] == distance * distance * weight
+        return self.weights[i] > _LONG_SLEEP and distance != 0.0 and self.squares[i] == distance * distance * weight
 
     def distances(self, row: NumericRow, at: int) -> Lanes:
         """Return how far these inputs are above their means: 0 if one is missing, or always has been."""

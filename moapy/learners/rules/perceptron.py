@@ -118,9 +118,9 @@ class LinearModel(FunctionModel, RowCountingModel):
     @outlined
     def wake(self, weight: float) -> None:
         """The weight of an input that was constant is still the random one that it started with."""
-        self.range.tighten()
         for i in range(self.row.count):
             if self.inputs.has_just_woken(i, self.row, weight):
+                self.range.tighten()
                 self.weights[i] = 0.0
 
     def step_towards(self, y: float, weight: float) -> float:

@@ -106,9 +106,9 @@ class FimtddModel(RowCountingModel):
     def wake(self, weight: float) -> None:
         """In every leaf, the slope of an input that was constant is still the random one that it started with."""
         scale = self.scale
-        scale.range.tighten()
         for i in range(scale.row.count):
             if scale.inputs.has_just_woken(i, scale.row, weight):
+                scale.range.tighten()
                 for leaf in self.tree.leaves:
                     leaf.slopes[i] = 0.0
 

@@ -48,7 +48,7 @@ class Scale(Compiled):
         self.range.add(y)
 
     def add_inputs(self, weight: float) -> bool:
-        """Say whether the row wakes an input."""
+        """Say whether an input may have woken."""
         wakes = self.inputs.add(self.row, weight)
         self.standardise()
         return wakes
