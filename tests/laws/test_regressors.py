@@ -18,8 +18,8 @@ BASELINES = ("rules.functions.TargetMean", "rules.functions.FadingTargetMean")
 UNSCALED = ("functions.SGD", "functions.SGDMultiClass", "functions.AdaGrad")
 # Where the defaults are for classes, or make more members than a test needs.
 OPTIONS = {
-    "functions.SGD": "-o SQUAREDLOSS -r 0.01",
-    "functions.SGDMultiClass": "-o SQUAREDLOSS -r 0.01",
+    "functions.SGD": "-r 0.01",
+    "functions.SGDMultiClass": "-r 0.01",
     "functions.AdaGrad": "-o SQUAREDLOSS -r 1",
     "meta.OzaBag": "-s 2 -l trees.FIMTDD",
     "meta.AdaptiveRandomForestRegressor": "-s 4",
@@ -55,7 +55,7 @@ def test_it_beats_the_mean_on_an_easy_stream_or_as_a_baseline_equals_it(name):
     assert usual_error(name) < (1.05 if name in BASELINES else 0.6) * error_of_the_mean(plane(ROWS)[1])
 
 
-@every_regressor(but=UNSCALED)
+@every_regressor()
 @pytest.mark.parametrize(("asleep", "awake"), [(0.3172, "noise"), (0.0, "noise"), (1999.0, "next"), (0.0, "large")])
 def test_it_stays_near_the_targets_when_columns_wake(name, asleep, awake):
     inputs, targets = plane(ROWS)
@@ -64,16 +64,18 @@ def test_it_stays_near_the_targets_when_columns_wake(name, asleep, awake):
     inputs = np.column_stack([inputs, np.where(np.arange(ROWS)[:, None] < ROWS // 2, asleep, woken)])
     errors = errors_of(regressor(name), inputs, targets)[LATE]
     assert errors.max() < 1.2 * np.ptp(targets)
-    assert errors[ROWS // 4 :].mean() < usual_error(name) + 0.25 * error_of_the_mean(targets)
+    if name not in UNSCALED or inputs.max() < 100:
+        assert errors[ROWS // 4 :].mean() < usual_error(name) + 0.25 * error_of_the_mean(targets)
 
 
-@every_regressor(but=["lazy.kNN"])
+@every_regressor()
 def test_it_heeds_weights(name):
     """Two rows in three have a false target and almost no weight."""
     inputs, targets = plane(3 * ROWS)
     trusted = np.arange(3 * ROWS) % 3 == 0
     told = np.where(trusted, targets, 3 * targets.mean() - targets)
-    predictions = prequential(regressor(name), inputs, told, np.where(trusted, 1.0, 1e-4))[0]
+    as_many_trusted = "-k 30 -w 3000" if name == "lazy.kNN" else ""
+    predictions = prequential(f"{regressor(name)} {as_many_trusted}", inputs, told, np.where(trusted, 1.0, 1e-4))[0]
     errors = np.abs(predictions - targets)[trusted][LATE]
     assert errors.mean() < usual_error(name) + 0.15 * error_of_the_mean(targets)
 

@@ -8,13 +8,14 @@ import numpy as np
 
 from moapy.core.arrays import Floats, copy_into, fill, first_largest, with_room
 from moapy.core.columns import Columns
-from moapy.core.compiled import allocates, kernel
+from moapy.core.compiled import allocates, kernel, outlined
 from moapy.core.header import Header
 from moapy.core.state import State, require
-from moapy.core.state_steps import Converted
+from moapy.core.state_steps import Added, Converted
 from moapy.learners.functions.stepping import SteppingModel
 from moapy.learners.learner import Classifier, Regressor
 from moapy.learners.model import Model
+from moapy.learners.target_range import TargetRange
 from moapy.learners.wording import linear
 from moapy.options.kinds import JAVA_INT_MAX, Choice, Float
 
@@ -83,7 +84,7 @@ class Linear(SteppingModel):
     A subclass writes `step_unit`.
     """
 
-    __state__ = State(growing="weights biases", scratch="sums present")
+    __state__ = State(learned="range", growing="weights biases", scratch="sums present", steps=[Added("range")])
 
     def __init__(self, options: GradientDescent, header: Header, units: int) -> None:
         super().__init__()
@@ -91,6 +92,7 @@ class Linear(SteppingModel):
         self.loss = _SQUARED if self.numeric else _LOSSES.index(options.loss)
         self.weights, self.biases = np.zeros((units, len(header.inputs))), np.zeros(units)
         self.sums, self.present = np.zeros(header.vote_count), np.zeros(len(header.inputs))
+        self.range, self.may_overshoot = TargetRange(), False
 
     def __check__(self, columns: Columns) -> None:
         require(biases=len(self.biases) == len(self.weights) and len(self.biases) in (1, len(self.sums)))
@@ -112,6 +114,8 @@ class Linear(SteppingModel):
     def vote(self, votes: Floats) -> None:
         if self.numeric and not self.rows:
             votes[0] = math.nan
+        elif self.numeric and not self.may_overshoot and not math.isnan(self.sums[0]):
+            votes[0] = self.range.bounded(self.sums[0])
         elif self.numeric:
             votes[0] = math.inf if math.isnan(self.sums[0]) else self.sums[0]  # NaN would pass for no prediction
         elif not self.rows or len(votes) == 1:
@@ -134,7 +138,9 @@ class Linear(SteppingModel):
         return 1.0 - sure if output <= 0.0 else sure
 
     def step(self, x: Floats, y: float, share: float) -> None:
-        if y > 1.0 and len(self.biases) < len(self.sums):
+        if self.numeric:
+            self.range.add(y)
+        elif y > 1.0 and len(self.biases) < len(self.sums):
             self.add_units(x)
         for unit in range(len(self.biases)):
             positive = y == unit if len(self.biases) > 1 else y != 0.0
@@ -178,6 +184,8 @@ class FixedSteps(Linear):
         squares = 1.0
         for value in self.present:
             squares += value * value
+        if self.rate * squares > 1.0:
+            self.range.tighten()
         return min(self.rate, 1.0 / squares)
 
 
@@ -208,6 +216,21 @@ class AdaptiveSteps(Linear):
             weights[i] -= self.stride(share * gradient, squares[i])
         self.bias_squares[unit] += share * slope * slope
         self.biases[unit] -= self.stride(share * slope, self.bias_squares[unit])
+        if self.numeric and slope:
+            self.shorten_a_runaway_step(output, slope, share)
+
+    @outlined
+    def shorten_a_runaway_step(self, before: float, slope: float, share: float) -> None:
+        """A weight's first step has the same length whatever its input's size, so a large input throws it far out."""
+        weights, squares, present, after = self.weights[0], self.squares[0], self.present, self.biases[0]
+        for i in range(len(weights)):
+            after += weights[i] * present[i]
+        gain = (before - after) / slope
+        if self.range.must_shorten(gain, 1.0, before, after):
+            too_much = 1.0 - 1.0 / gain
+            for i in range(len(weights)):
+                weights[i] += too_much * self.stride(share * present[i] * slope, squares[i])
+            self.biases[0] += too_much * self.stride(share * slope, self.bias_squares[0])
 
     def stride(self, gradient: float, squares: float) -> float:
         return self.rate / (math.sqrt(squares) + self.epsilon) * gradient if gradient else 0.0

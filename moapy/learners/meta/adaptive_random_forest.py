@@ -19,9 +19,7 @@ _TREES = "moa.classifiers.trees"
 
 class ForestLearner(AdaptingEnsemble, IndependentEnsemble):
     tree: Part[Any]
-    own_seeds = Flag(
-        "ownSeeds", "e", "Give each tree a seed of its own, where MOA gives all the same. MOA lacks this option."
-    )
+    own_seeds = Flag("ownSeeds", "e", "Give each tree a seed of its own, where MOA gives all the same.").beyond_moa()
 
     def plant(self, kind: type["Forest"], header: Header, seed: int, *, weighted: bool) -> "Forest":
         inputs, size = len(header.inputs), self.inputs_asked_for(len(header.inputs))

@@ -78,9 +78,7 @@ class AMRulesMultiTargetRegressor(
     )
     output_selector = Part("outputSelector", "O", SelectAllOutputs, SelectAllOutputs(), "Targets to keep.")
     input_selector = Part("inputSelector", "I", InputSelector, SelectAllInputs(), "Inputs to keep watching.")
-    max_bytes = Int(
-        "maxByteSize", "m", 33554432, "Memory for the rules. Near it, no rule is added. MOA lacks this option.", 0
-    )
+    max_bytes = Int("maxByteSize", "m", 33554432, "Memory for the rules. Near it, no rule is added.", 0).beyond_moa()
     seed = Int(
         "randomSeedOption", "r", 1, "Seed of the first weights. In RandomAMRules, its seed takes this one's place."
     )

@@ -1,5 +1,5 @@
 from moapy.core.header import Header
-from moapy.learners.trees.fimtdd import FimtddLearner
+from moapy.learners.trees.fimtdd import MEMORY_HELP, FimtddLearner
 from moapy.learners.trees.fimtdd_model import FimtddModel
 from moapy.options.kinds import Int
 
@@ -15,7 +15,7 @@ class ARFFIMTDD(FimtddLearner, name="trees.ARFFIMTDD"):
         2,
         "Inputs that a leaf draws, or leaves out if negative. A forest's -m takes its place.",
     )
-    max_bytes = Int("maxByteSize", "m", 8388608, FimtddLearner.max_bytes.help, 0)
+    max_bytes = Int("maxByteSize", "m", 8388608, MEMORY_HELP, 0).beyond_moa()
     learning_ratio = FimtddLearner.learning_ratio.without_effect()
     decay = FimtddLearner.decay.without_effect()
     constant_rate = FimtddLearner.constant_rate.without_effect()

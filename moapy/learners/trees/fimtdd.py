@@ -14,6 +14,8 @@ from moapy.options.kinds import Flag, Float, Int, Part
 
 _LEAST_ROWS = 5.0
 
+MEMORY_HELP = "Memory for the tree. Near it, leaves keep fewer thresholds, then stop splitting."
+
 
 class VarianceReduction(VarianceCriterion):
     def merit(self, whole: Totals, passing: Totals, failing: Totals) -> float:
@@ -61,9 +63,9 @@ class FimtddLearner(Regressor):
         "maxByteSize",
         "m",
         33554432,
-        "Memory for the tree. Near it, leaves keep fewer thresholds, then stop splitting. MOA lacks this option.",
+        MEMORY_HELP,
         0,
-    )
+    ).beyond_moa()
 
     def own_measurements(self) -> tuple[str, ...]:
         return ("tree size (leaves)",)
