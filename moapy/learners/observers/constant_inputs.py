@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from moapy.core.arrays import Floats, Ints, record_type
-from moapy.core.compiled import Compiled, outlined
+from moapy.core.compiled import Compiled
 from moapy.core.header import NO_LABELS
 from moapy.core.state import State, are_distinct, require
 
@@ -34,11 +34,11 @@ class ConstantInputs(Compiled):
     An input that is always missing is constant too. Only in that way can a nominal one be.
     """
 
-    __state__ = State(learned="runs followed followed_count waking_count rows_to_start")
+    __state__ = State(learned="runs followed followed_count waking_count")
 
     def __init__(self, inputs: int) -> None:
         self.runs, self.followed = np.zeros(inputs, _RUN), np.zeros(inputs, np.int64)
-        self.followed_count = self.waking_count = self.rows_to_start = 0
+        self.followed_count = self.waking_count = 0
 
     def __check__(self, _: object) -> None:
         require(followed_count=0 <= self.followed_count <= len(self.followed))
@@ -51,16 +51,14 @@ class ConstantInputs(Compiled):
     def is_waking(self, position: int) -> bool:
         return self.runs[position].rows_away >= _ROWS_TO_WAKE
 
-    def add(self, x: Floats, label_counts: Ints) -> None:
-        self.rows_to_start -= 1
-        if self.rows_to_start < 0:
+    def add(self, x: Floats, row: int, label_counts: Ints) -> int:
+        """Take the row of this number, and return the number of the next one that is needed."""
+        if row % _PERIOD == 0:
             self.start_runs(x, label_counts)
-        if self.followed_count:
-            self.follow(x)
+        self.follow(x)
+        return row + (1 if self.followed_count else _PERIOD - row % _PERIOD)
 
-    @outlined
     def start_runs(self, x: Floats, label_counts: Ints) -> None:
-        self.rows_to_start = _PERIOD - 1
         for position in range(len(self.runs)):
             run = self.runs[position]
             if not run.is_followed and (label_counts[position] == NO_LABELS or math.isnan(x[position])):
@@ -68,7 +66,6 @@ class ConstantInputs(Compiled):
                 self.followed[self.followed_count] = position
                 self.followed_count += 1
 
-    @outlined
     def follow(self, x: Floats) -> None:
         for i in range(self.followed_count - 1, -1, -1):
             position = np.uint64(self.followed[np.uint64(i)])

@@ -34,10 +34,10 @@ class Observations(Compiled):
     """
 
     __state__ = State(
-        learned="numeric nominal label_counts has_room constants rows unit",
+        learned="numeric nominal label_counts has_room constants rows next_look unit",
         growing="layouts",
         scratch="chosen votes logs factors known_inputs",
-        steps=[Added("constants"), Added("rows"), Added("unit")],
+        steps=[Added("constants"), Added("rows"), Added("unit"), Added("next_look")],
     )
 
     def __init__(self, header: Header, numeric: NumericObserver, nominal: NominalObserver) -> None:
@@ -49,7 +49,8 @@ class Observations(Compiled):
         )
         self.votes, self.logs = np.zeros(padded(header.classes)), np.zeros(header.classes)
         self.factors, self.known_inputs = np.zeros(len(header.inputs)), np.zeros(len(header.inputs))
-        self.constants, self.rows, self.unit = ConstantInputs(len(header.inputs)), 0, 1.0
+        self.constants, self.unit = ConstantInputs(len(header.inputs)), 1.0
+        self.rows = self.next_look = 0
 
     def __check__(self, columns: Columns) -> None:
         require(label_counts=np.array_equal(self.label_counts, columns.label_counts))
@@ -132,11 +133,17 @@ class Observations(Compiled):
 
     def note_row(self, x: Floats, weight: float, earlier_weight: float) -> None:
         """Call this once for each row that is learned, before any slot observes it."""
-        self.constants.add(x, self.label_counts)
+        if (self.rows >= self.next_look) | (weight < _LIGHT):
+            self.look_closely(x, earlier_weight + weight)
         self.rows += 1
-        if weight < _LIGHT or self.unit != 1.0:
-            mean_weight = (earlier_weight + weight) / self.rows
-            self.unit = mean_weight if mean_weight < _LIGHT else 1.0
+
+    @outlined
+    def look_closely(self, x: Floats, weight_so_far: float) -> None:
+        self.next_look = self.constants.add(x, self.rows, self.label_counts)
+        mean_weight = weight_so_far / (self.rows + 1.0)
+        self.unit = mean_weight if mean_weight < _LIGHT else 1.0
+        if self.unit != 1.0:
+            self.next_look = 0
 
     def observe(self, slot: int, x: Floats, label: int, weight: float, for_votes: bool) -> None:
         """`for_votes` is false if the slot only serves to rate splits."""

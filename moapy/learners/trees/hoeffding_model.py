@@ -37,6 +37,7 @@ class TreeParts(NamedTuple):
     leaf_prediction: int
     bayes_threshold: int
     classes: int
+    most_labels: int
     may_abstain: bool = False
 
 
@@ -47,7 +48,7 @@ class HoeffdingTreeModel(Model):
         super().__init__()
         self.branches, self.leaves, self.search, self.rule, self.memory = Branches(), *parts[:4]
         self.leaf_prediction, self.bayes_threshold = parts.leaf_prediction, parts.bayes_threshold
-        self.may_abstain = parts.may_abstain
+        self.may_abstain = parts.may_abstain or parts.most_labels <= _MANY_BRANCHES
         self.bayes_votes = np.zeros(parts.classes)
         self.no_votes = np.zeros(0)
         self.reached = np.zeros(BATCH, np.int64)
@@ -108,7 +109,7 @@ class HoeffdingTreeModel(Model):
         self.vote_if_silent(index, votes)
 
     def vote_if_silent(self, index: int, votes: Floats) -> None:
-        if len(votes) and not votes[0] > 0.0 and not total(votes) > 0.0:
+        if not self.may_abstain and len(votes) and not total(votes) > 0.0:
             self.vote_as_parent(index, votes)
 
     @outlined
@@ -118,7 +119,7 @@ class HoeffdingTreeModel(Model):
         Other leaves lack votes for their first few rows only, and MOA's curves depend on that.
         """
         leaves, parent = self.leaves, self.leaves.nodes[index].parent
-        if leaves.nodes[parent].children > _MANY_BRANCHES and not self.may_abstain:
+        if leaves.nodes[parent].children > _MANY_BRANCHES:
             copy_into(votes, leaves.class_weights[parent])
 
     def vote_at(self, index: int, x: Floats, votes: Floats, will_learn: bool) -> None:

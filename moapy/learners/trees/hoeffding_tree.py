@@ -75,6 +75,7 @@ class TreeLearner(Classifier):
             LEAF_PREDICTIONS.index(self.leaf_prediction),
             self.bayes_threshold,
             header.classes,
+            int(header.label_counts().max(initial=0)),
         )
 
     def describe(self, model: HoeffdingTreeModel, header: Header) -> Iterator[str]:
