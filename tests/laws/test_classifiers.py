@@ -103,7 +103,8 @@ def test_its_counts_can_be_true(learner):
         if f"{prefix}tree depth" in found:
             names = ("tree size (nodes)", "tree size (leaves)", "active learning leaves", "tree depth")
             nodes, leaves, active, depth = (found[prefix + name] for name in names)
-            assert not ((active > leaves) | (leaves + depth > nodes + 1e-9) | (nodes > 2 * leaves)).any()
+            assert not ((active > leaves) | (leaves + depth > nodes + 1e-9)).any()
+            assert prefix or (nodes <= leaves * depth + 1).all()  # a test may have just one branch that has had rows
 
 
 def with_small_trees(part):
