@@ -27,4 +27,9 @@ class Driver:
 
     def run_into(self, block: Block, weights: Floats, votes: Floats, stops: Ints, measured: Floats) -> None:
         """Train with these weights in place of the block's, and fill in the last two arrays."""
+        self.run_model(block, weights, votes, stops, measured)
+        if self.vote_count > 1:
+            self.model.follow_with_prior(block.targets, weights, votes)
+
+    def run_model(self, block: Block, weights: Floats, votes: Floats, stops: Ints, measured: Floats) -> None:
         self.model.run_block(block.inputs, block.targets, weights, votes, stops, measured)

@@ -96,7 +96,7 @@ class Fitting:
 
     @cached_property
     def _train_row(self) -> Any:
-        return for_arguments_like(self.learned.model.train, self._row, 0.0, 1.0)
+        return for_arguments_like(self.learned.model.train_outermost, self._row, 0.0, 1.0)
 
     @cached_property
     def _predict_row(self) -> Any:

@@ -5,6 +5,8 @@ from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+
 from moapy.core.errors import MoapyError, shorten
 from moapy.core.header import NUMERIC, Header
 from moapy.core.workers import Workers
@@ -55,6 +57,12 @@ class Learner(Component, Estimator, role="learner", package="moa.classifiers"):
     def driver(self, header: Header, seed: int, workers: Workers) -> Driver:
         if not isinstance(model := self.build(header, seed), Model):
             raise MoapyError(f"the build of {self.short_name()} must return a Model, not {type(model).__name__}")
+        return self.first_driver(model, header, workers)
+
+    def first_driver(self, model: Model, header: Header, workers: Workers) -> Driver:
+        """Set an untrained model to work as the outermost one."""
+        if header.classes and isinstance(self, Classifier):
+            model.keep_prior(np.zeros(header.classes), 0)
         return self.driver_of(model, header, workers)
 
     def driver_of(self, model: Any, header: Header, workers: Workers) -> Driver:

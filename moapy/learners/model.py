@@ -1,14 +1,20 @@
 """The compiled side of a learner."""
 
 import math
-from typing import Self
+from typing import Any, Self
 
-from moapy.core.arrays import Floats, Ints, copy_into, first_largest
+import numpy as np
+
+from moapy.core.arrays import Floats, Ints, copy_into, first_largest, total
+from moapy.core.columns import Columns
 from moapy.core.compiled import Compiled, allocates, bytes_held, clear_period_counts, clone, exchange, kernel, outlined
 from moapy.core.errors import MoapyError
-from moapy.core.state import State
+from moapy.core.state import State, require
+from moapy.core.state_steps import Added
 
 COMMON_MEASUREMENTS = ("model training instances", "model serialized size (bytes)")
+# With no votes MOA predicts the first class, and its curves depend on that. Another must be clearly more frequent.
+_TIMES_THE_FIRST, _ROWS_MORE = 3.0, 10.0
 
 
 @kernel
@@ -25,12 +31,23 @@ class Model(Compiled):
     Random patches give an untrained model other inputs, as many as before and with no more labels than the most. So
     a model or part that depends on which inputs are nominal has a method `take_inputs(label_counts)`. What that
     changes counts as learned, so a wrapper of classifiers saves its blank too.
+
+    A member that has no votes abstains. Only the outermost classifier has `prior_weights`, the weight of each class
+    in its `prior_rows` rows, and falls back on those.
     """
 
-    __state__ = State(learned="trained_weight")
+    __state__ = State(
+        learned="trained_weight prior_rows",
+        any_shape="prior_weights",
+        steps=[Added("prior_rows"), Added("prior_weights")],
+    )
 
     def __init__(self) -> None:
         self.trained_weight = 0.0
+        self.prior_weights, self.prior_rows = np.zeros(0), 0
+
+    def __check__(self, columns: Columns) -> Any:
+        require(prior_weights=not len(self.prior_weights) or len(self.prior_weights) == columns.classes)
 
     def predict(self, x: Floats, votes: Floats) -> None:
         """Write a vote for each class, or the predicted number (NaN for none yet). Change nothing."""
@@ -65,11 +82,49 @@ class Model(Compiled):
         exchange(self, fresh)
 
     def size(self) -> int:
-        return bytes_held(self)
+        return bytes_held(self) - self.prior_weights.nbytes
+
+    @allocates
+    def keep_prior(self, weights: Floats, rows: int) -> None:
+        self.prior_weights, self.prior_rows = weights, rows
+
+    def add_to_prior(self, y: float, weight: float) -> None:
+        if len(self.prior_weights) and teaches(y, weight):
+            self.prior_weights[np.uint64(y)] += weight
+            self.prior_rows += 1
+
+    def fall_back_on_prior(self, votes: Floats) -> None:
+        voted = False
+        for label in range(len(votes)):
+            voted |= abs(votes[label]) > 0.0
+        if not voted and len(self.prior_weights):
+            self.vote_by_prior(votes)
+
+    @outlined
+    def vote_by_prior(self, votes: Floats) -> None:
+        weights = self.prior_weights
+        whole = total(weights)
+        lead = weights[first_largest(weights)] - _TIMES_THE_FIRST * weights[0]
+        if lead * self.prior_rows > _ROWS_MORE * whole:
+            for label in range(len(votes)):
+                votes[label] = weights[label] / whole
+
+    def follow_with_prior(self, targets: Floats, weights: Floats, votes: Floats) -> None:
+        """Go through rows that have just been run, so that each falls back on the classes of the rows before it."""
+        for row in range(len(targets)):
+            if len(votes):
+                self.fall_back_on_prior(votes[row])
+            self.add_to_prior(targets[row], weights[row])
 
     def choose(self, x: Floats, votes: Floats) -> int:
+        """Predict one row as the outermost model."""
         self.predict(x, votes)
+        self.fall_back_on_prior(votes)
         return first_largest(votes)
+
+    def train_outermost(self, x: Floats, y: float, weight: float) -> None:
+        self.train(x, y, weight)
+        self.add_to_prior(y, weight)
 
     def train(self, x: Floats, y: float, weight: float) -> None:
         if teaches(y, weight):

@@ -36,7 +36,7 @@ class Backlog(Compiled):
 
     def teach_oldest(self, model: Model) -> None:
         row = self.rows[self.oldest]
-        model.train(row[:-2], row[-2], row[-1])
+        model.train_outermost(row[:-2], row[-2], row[-1])
         self.drop_oldest()
 
 
@@ -59,7 +59,7 @@ class LearnsFirst(Delayed):
 
     def train(self, x: Floats, y: float, weight: float) -> None:
         if self.early:
-            self.inner.train(x, y, weight)
+            self.inner.train_outermost(x, y, weight)
             return
         self.backlog.add(x, y, weight)
         if self.backlog.count > self.delay:
@@ -70,7 +70,7 @@ class LearnsFirst(Delayed):
         if self.backlog.count > self.delay:
             while self.backlog.count > self.left_waiting:
                 self.backlog.teach_oldest(self.inner)
-        self.inner.predict(x, votes)
+        self.inner.choose(x, votes)
 
 
 class PredictsFirst(Delayed):
@@ -83,7 +83,7 @@ class PredictsFirst(Delayed):
                 self.backlog.teach_oldest(self.inner)
 
     def test_then_train(self, x: Floats, y: float, weight: float, votes: Floats) -> None:
-        self.inner.predict(x, votes)
+        self.inner.choose(x, votes)
         self.train(x, y, weight)
 
 

@@ -103,7 +103,7 @@ class CoupledMembers(Ensemble):
 class LeaderAndAssistants(EnsembleDriver):
     model: CoupledMembers
 
-    def run_into(self, block: Block, weights: Floats, votes: Floats, stops: Ints, measured: Floats) -> None:
+    def run_model(self, block: Block, weights: Floats, votes: Floats, stops: Ints, measured: Floats) -> None:
         counters = np.zeros((1 + self._size) * _LINE, np.int64)
         rota = Rota(block, weights, *self._tables(len(block), len(block)), counters)
         threads = max(1, min(self._workers.threads, self._size // _MEMBERS_A_THREAD, _MOST_THREADS, len(block)))

@@ -115,7 +115,7 @@ class _MemberByMember(EnsembleDriver):
         super().__init__(model, vote_count, measurements, workers)
         self._member_measurements = model.measured.shape[1]
 
-    def run_into(self, block: Block, weights: Floats, votes: Floats, stops: Ints, measured: Floats) -> None:
+    def run_model(self, block: Block, weights: Floats, votes: Floats, stops: Ints, measured: Floats) -> None:
         voting = len(votes) if isinstance(self.model, IndependentModels) else len(block)
         drawn, member_votes = self._tables(len(block), voting)
         taken, trained_after = np.zeros(self._size, np.int64), np.empty(len(block) + 1)

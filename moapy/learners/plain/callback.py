@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from moapy.core.arrays import NUMBER_TYPES, Floats, copy_into
+from moapy.core.compiled import allocates
 from moapy.core.errors import MoapyError, shorten
 from moapy.core.header import Header
 from moapy.learners.model import Model
@@ -50,6 +51,10 @@ class Callback(Model):
 
     def start_from(self, trained_weight: float) -> None:
         self.trained_weight = trained_weight
+
+    @allocates
+    def prior_so_far(self) -> tuple[Floats, int]:
+        return self.prior_weights, self.prior_rows
 
     def weight_so_far(self) -> float:
         return self.trained_weight

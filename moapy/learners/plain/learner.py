@@ -77,11 +77,12 @@ class PythonLearner(Learner):
             worker.start(header)
         except Exception as error:
             raise LearnerFailed(worker, error) from error
-        return self.driver_of(model_calling(worker, header), header, workers)
+        return self.first_driver(model_calling(worker, header), header, workers)
 
     def copy_model(self, model: Any, header: Header) -> Model:
         twin = model_calling(copy.deepcopy(model.worker), header)
         twin.start_from(model.weight_so_far())
+        twin.keep_prior(*copy.deepcopy(model.prior_so_far()))
         return twin
 
     def describe(self, model: Any, header: Header) -> Iterator[str]:
