@@ -16,8 +16,6 @@ from tests.laws.rows import rows_for, with_drifts, with_gaps
 from tests.laws.test_learners import LEARNERS
 
 BASELINES = ("functions.MajorityClass", "functions.NoChange")
-# A booster gives no say to a member that has made no error, and counts its members' errors without their weights.
-BOOSTERS = ("meta.OzaBoost", "meta.OzaBoostAdwin")
 # Their members learn too few rows to tell that an input is constant.
 BRIEF_MEMBERS = ("meta.LearnNSE -p 40 -e 4 -s ERROR", "meta.LeveragingBag -s 3 -a 1.0 -m LeveragingBagME")
 ROWS, TESTED = 4000, 1000
@@ -57,7 +55,7 @@ def beats_chance(learner, classes):
     return hits.mean() > 0.8 and all(hits[targets == label].mean() > 0.5 for label in range(classes))
 
 
-@every_classifier(but=BOOSTERS)
+@every_classifier()
 def test_it_beats_chance_on_two_classes_unless_it_is_a_baseline(learner):
     assert beats_chance(learner, 2) == (learner.short_name() not in BASELINES)
 
@@ -67,7 +65,7 @@ def test_it_beats_chance_on_several_classes_unless_it_is_a_baseline(learner):
     assert beats_chance(learner, 4) == (learner.short_name() not in BASELINES)
 
 
-@every_classifier(but=BASELINES + BOOSTERS + BRIEF_MEMBERS)
+@every_classifier(but=BASELINES + BRIEF_MEMBERS)
 @pytest.mark.parametrize("goes_on_learning", [True, False])
 @pytest.mark.parametrize(("asleep", "spread"), [(0.0, 0.0), (0.0, 0.3), (math.nan, 0.3)])
 def test_it_survives_a_column_that_wakes(learner, goes_on_learning, asleep, spread):
@@ -77,7 +75,7 @@ def test_it_survives_a_column_that_wakes(learner, goes_on_learning, asleep, spre
     assert min(hits[:100].mean(), hits.mean()) > 0.85
 
 
-@every_classifier(but=BASELINES + BOOSTERS)
+@every_classifier(but=BASELINES)
 def test_it_heeds_weights(learner):
     """Two rows in three have the wrong class, and little weight."""
     header, block = easy_rows(2, 2 * ROWS)

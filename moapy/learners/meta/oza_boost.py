@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 
-from moapy.core.arrays import Floats, fill
+from moapy.core.arrays import Floats, copy_into, fill
 from moapy.core.compiled import outlined
 from moapy.core.header import Header
 from moapy.core.java_random import JavaRandom
@@ -13,11 +13,14 @@ from moapy.learners.meta.poisson import Poisson, poisson
 from moapy.learners.meta.watched import NO_MEMBER, WatchedMembers, WatchingEnsemble
 from moapy.options.kinds import Flag
 
+_ROWS_TO_VOTE_ALONE = 200.0
+
 
 class OzaBoost(WatchingEnsemble, name="meta.OzaBoost"):
     """Online boosting: a row weighs more for the next member if the last one got it wrong.
 
-    Members vote by their accuracy, up to the first that is wrong more often than right, or has never been.
+    Members vote by their accuracy, up to the first that is wrong more often than right, or has never been. If that
+    is the very first, it votes alone.
     """
 
     reference = "Oza and Russell, Online bagging and boosting, AISTATS 2001"
@@ -71,6 +74,8 @@ class Booster(WatchedMembers):
         """Say whether the members after this one vote too."""
         say = self.say(i)
         if not (say > 0.0 or self.members[i].coded):
+            if i == 0 and self.tallies[0, 0] + self.tallies[0, 1] > _ROWS_TO_VOTE_ALONE:  # or else nobody would vote
+                copy_into(votes, member_votes)
             return False
         for label in range(len(votes)):
             votes[label] += member_votes[label] * say if member_votes[label] else 0.0
