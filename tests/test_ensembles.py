@@ -150,7 +150,7 @@ def test_any_number_of_inputs_may_be_asked_for(name, mode, size):
 @pytest.mark.parametrize("size", [-9, -1, 9])
 def test_a_regression_leaf_draws_no_more_inputs_than_there_are(size):
     model, _ = trained(f"trees.ARFFIMTDD -k {size} -t 1", *mixed_rows(1000, classes=0))
-    assert (model.splits > 0) == (size > -9)
+    assert (model.tree.count_leaves() > 1) == (size > -9)
 
 
 def test_a_stump_gives_a_label_that_is_new_the_votes_of_all_rows():

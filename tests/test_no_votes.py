@@ -67,3 +67,10 @@ def test_so_does_a_copy_of_a_plain_python_classifier():
             pass
 
     assert deepcopy(Silent().fit(*rows((0.05, 0.35, 0.6))).model_).predict(np.zeros(1)) == "c"
+
+
+def test_a_booster_whose_first_member_errs_on_most_rows_still_beats_chance():
+    task = (
+        "EvaluateInterleavedTestThenTrain -l (meta.OzaBoost -s 3 -l bayes.NaiveBayes) -s (LEDGenerator -n 25) -i 5000"
+    )
+    assert 30 < moapy.run(task)["classifications correct (percent)"][-1] < 50

@@ -50,7 +50,7 @@ class Names:
         if (index := self.find(str(key))) is not None:
             return index
         if isinstance(key, int):
-            raise Unfitting(f"{option} is {key}, but it has {len(self.names)} columns")
+            raise Unfitting(f"{option} is {key}, but it has {len(self.names)} attributes")
         raise Unfitting(f"{option} names '{shorten(key)}', but it has no such column. {self.advice(key)}")
 
     def advice(self, name: str) -> str:

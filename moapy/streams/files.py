@@ -48,7 +48,8 @@ class FileStream(Stream):
             file = self.examine(strings=strings)
             on_failure.callback(file.reader.close)
             self._tell(file, strings=strings)
-            if not (strings or file.inputs(strings=False)):
+            declares_none = self.labels_are == "declared" and not file.roles.left_out
+            if not (strings or declares_none or file.inputs(strings=False)):
                 raise Unfitting(f"no input is left to learn from{self.advice_for_no_inputs(file)}")
             on_failure.pop_all()
         return FileSource(file, strings=strings, absent_target=Attribute(""))

@@ -213,7 +213,7 @@ def test_columns_are_chosen_by_name(stream, capsys):
     assert names(read(f"{stream} -ignore 4")[0]) == ["a", "the b", "c"]
     refused = {
         "-c theb": "no such column. Did you mean 'the b'",
-        "-c 5": "-c is 5, but it has 4 columns",
+        "-c 5": "-c is 5, but it has 4 attributes",
         "-c a -ignore a": "both the target",
         "-ignore 1,2,3": "no input is left",
     }

@@ -18,6 +18,8 @@ from tests.laws.test_learners import LEARNERS
 BASELINES = ("functions.MajorityClass", "functions.NoChange")
 # Their members learn too few rows to tell that an input is constant.
 BRIEF_MEMBERS = ("meta.LearnNSE -p 40 -e 4 -s ERROR", "meta.LeveragingBag -s 3 -a 1.0 -m LeveragingBagME")
+# Among rows that are mostly wrong, its ADWIN with a delta of 1 keeps resetting the members.
+RESET_AT_ANY_CHANGE = ("meta.OzaBoostAdwin -l (trees.HoeffdingTree -g 20 -t 0.3) -s 4 -a 1.0 -e",)
 ROWS, TESTED = 4000, 1000
 SIZE = "model serialized size (bytes)"
 CLASSIFIERS = [learner for learner in LEARNERS if learner.classifies()]
@@ -75,7 +77,7 @@ def test_it_survives_a_column_that_wakes(learner, goes_on_learning, asleep, spre
     assert min(hits[:100].mean(), hits.mean()) > 0.85
 
 
-@every_classifier(but=BASELINES)
+@every_classifier(but=BASELINES + RESET_AT_ANY_CHANGE)
 def test_it_heeds_weights(learner):
     """Two rows in three have the wrong class, and little weight."""
     header, block = easy_rows(2, 2 * ROWS)

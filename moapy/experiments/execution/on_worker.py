@@ -63,8 +63,8 @@ def carry_out(place: str, fields: bytes) -> bytes | None:
 
 
 def _folder(worker: Any) -> Path:
-    """Dask removes it with the worker."""
-    return Path(worker.local_directory, "moapy").absolute()
+    """Dask removes it with the worker. Python looks for packages beside it, so it must not have the name of one."""
+    return Path(worker.local_directory, "moapy-files").absolute()
 
 
 def _take(place: str) -> Processes:
