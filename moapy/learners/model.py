@@ -15,6 +15,7 @@ from moapy.core.state_steps import Added
 COMMON_MEASUREMENTS = ("model training instances", "model serialized size (bytes)")
 # With no votes MOA predicts the first class, and its curves depend on that. Another must be clearly more frequent.
 _TIMES_THE_FIRST, _ROWS_MORE = 3.0, 10.0
+_ROWS_OF_THE_PRIOR = 100_000  # counting on would cost the fastest learners a tenth of their speed
 
 
 @kernel
@@ -33,7 +34,7 @@ class Model(Compiled):
     changes counts as learned, so a wrapper of classifiers saves its blank too.
 
     A member that has no votes abstains. Only the outermost classifier has `prior_weights`, the weight of each class
-    in its `prior_rows` rows, and falls back on those.
+    in its first `prior_rows` rows, and falls back on those.
     """
 
     __state__ = State(
@@ -88,8 +89,18 @@ class Model(Compiled):
     def keep_prior(self, weights: Floats, rows: int) -> None:
         self.prior_weights, self.prior_rows = weights, rows
 
+    def prior_is_open(self) -> bool:
+        return len(self.prior_weights) > 0 and self.prior_rows < _ROWS_OF_THE_PRIOR
+
+    def prior_has_a_leader(self) -> bool:
+        weights = self.prior_weights
+        if not len(weights):
+            return False
+        lead = weights[first_largest(weights)] - _TIMES_THE_FIRST * weights[0]
+        return lead * self.prior_rows > _ROWS_MORE * total(weights)
+
     def add_to_prior(self, y: float, weight: float) -> None:
-        if len(self.prior_weights) and teaches(y, weight):
+        if self.prior_is_open() and teaches(y, weight):
             self.prior_weights[np.uint64(y)] += weight
             self.prior_rows += 1
 
@@ -97,21 +108,19 @@ class Model(Compiled):
         voted = False
         for label in range(len(votes)):
             voted |= abs(votes[label]) > 0.0
-        if not voted and len(self.prior_weights):
+        if not voted:
             self.vote_by_prior(votes)
 
     @outlined
     def vote_by_prior(self, votes: Floats) -> None:
-        weights = self.prior_weights
-        whole = total(weights)
-        lead = weights[first_largest(weights)] - _TIMES_THE_FIRST * weights[0]
-        if lead * self.prior_rows > _ROWS_MORE * whole:
+        if self.prior_has_a_leader():
+            whole = total(self.prior_weights)
             for label in range(len(votes)):
-                votes[label] = weights[label] / whole
+                votes[label] = self.prior_weights[label] / whole
 
     def follow_with_prior(self, targets: Floats, weights: Floats, votes: Floats) -> None:
         """Go through rows that have just been run, so that each falls back on the classes of the rows before it."""
-        for row in range(len(targets)):
+        for row in range(len(targets) if self.prior_is_open() or self.prior_has_a_leader() else 0):
             if len(votes):
                 self.fall_back_on_prior(votes[row])
             self.add_to_prior(targets[row], weights[row])
