@@ -11,6 +11,7 @@ from moapy.core.arrays import Bools, Floats
 from moapy.formats.text import decode, encode
 
 _NAN = pa.Array.from_buffers(pa.float64(), 1, [None, pa.py_buffer(np.array([np.nan]))])[0]
+NO_TEXT = pa.nulls(1, pa.string())[0]
 _TICKS_A_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 
 

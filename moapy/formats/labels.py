@@ -14,6 +14,7 @@ from moapy.core.header import Attribute
 
 TRUTHS = {"false": 0, "true": 1}
 TRUTH_LABELS = ("False", "True")
+TRUTH_VALUES = Attribute("", "nominal", TRUTH_LABELS)
 _DECIMAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?", re.IGNORECASE | re.ASCII)
 
 

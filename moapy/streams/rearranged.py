@@ -10,12 +10,11 @@ from moapy.core.arrays import Floats
 from moapy.core.block import Block
 from moapy.core.errors import shorten
 from moapy.core.header import Attribute, Header
-from moapy.formats.labels import TRUTH_LABELS, has_numbers_for_labels, label_indices
+from moapy.formats.labels import TRUTH_VALUES, has_numbers_for_labels, label_indices
 from moapy.formats.selection import Unfitting
 from moapy.streams.stream import Source
 
 _KINDS = {"numeric": "numeric", "nominal": "nominal", "date": "a date", "string": "text"}
-_TRUTHS = Attribute("", "nominal", TRUTH_LABELS)
 
 
 class Rearranged(Source):
@@ -76,7 +75,7 @@ def attributes_of(header: Header) -> tuple[Attribute, ...]:
 
 def _values_for(own: Attribute, wanted: Attribute) -> Floats:
     """Return what each of the labels becomes."""
-    values = label_indices(wanted if wanted.kind == "nominal" else _TRUTHS, own.labels)
+    values = label_indices(wanted if wanted.kind == "nominal" else TRUTH_VALUES, own.labels)
     if wanted.kind != "nominal" and np.isnan(values).any():
         example = shorten(own.labels[int(np.isnan(values).argmax())])
         raise Unfitting(f"'{shorten(own.name)}' must be {_KINDS[wanted.kind]}, and it has labels such as '{example}'")

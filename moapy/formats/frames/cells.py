@@ -10,10 +10,9 @@ import numpy as np
 from moapy.core.arrays import Floats
 from moapy.core.errors import MoapyError, shorten
 from moapy.core.header import MAX_LABELS, Attribute
-from moapy.formats.labels import TRUTH_LABELS, label_indices, label_text
+from moapy.formats.labels import TRUTH_VALUES, label_indices, label_text
 
 _FROM_TEXT: dict[str, Any] = {"str": str, "int": int, "float": float, "bool": "True".__eq__}
-_TRUTHS = Attribute("", "nominal", TRUTH_LABELS)
 
 
 def attribute_for(name: str, column: Any, *, labelled: bool = False) -> Attribute:
@@ -51,8 +50,8 @@ def values_of(column: Any, attribute: Attribute, *, known_labels_only: bool = Tr
     if attribute.kind != "nominal":
         if _is_number(cells.type):
             return np.array(_columns().numbers_of(cells))
-        if not np.isnan(label_indices(_TRUTHS, cells.drop_null().unique().to_pylist())).any():
-            return values_of(cells, replace(_TRUTHS, name=attribute.name))
+        if not np.isnan(label_indices(TRUTH_VALUES, cells.drop_null().unique().to_pylist())).any():
+            return values_of(cells, replace(TRUTH_VALUES, name=attribute.name))
         raise MoapyError(f"'{name}' must hold numbers, and it holds {cells.type}")
     coded = cells.dictionary_encode()
     labels = coded.dictionary.to_pylist()

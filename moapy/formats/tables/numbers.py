@@ -9,6 +9,8 @@ from functools import cached_property
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from moapy.formats.arrow import NO_TEXT
+
 NUMBER_LIKE = re.compile(
     r"(?!(\d{1,3}\.){3}\d{1,3}$)"  # a network address
     r"[-−+(]?[$€£]?\s?[-−+]?[.,]?\d[\d.,'’\s]*[%)€$£-]?"
@@ -18,7 +20,6 @@ UNITS = "%$€£¥₹"
 _UNIT = re.compile(rf"[-−+]?([{UNITS}])\s?[-−+]?[\d.,][\d.,'’\s]*|[-−+]?[\d.,][\d.,'’\s]*([{UNITS}])")
 _SPACERS = "'’ \xa0\u202f"
 _PROBE = 20
-_NO_TEXT = pa.nulls(1, pa.string())[0]
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Notation:
                 self._with_points(cells[:_PROBE]).cast(pa.float64())  # a cast that fails is slow for each cell
                 return self._with_points(cells).cast(pa.float64())
         coded = cells.dictionary_encode()  # text repeats
-        texts = pc.if_else(pc.match_substring_regex(coded.dictionary, self._pattern), coded.dictionary, _NO_TEXT)
+        texts = pc.if_else(pc.match_substring_regex(coded.dictionary, self._pattern), coded.dictionary, NO_TEXT)
         texts = pc.replace_substring(pc.replace_substring_regex(texts, self._ornaments, ""), "−", "-")
         return self._with_points(texts).cast(pa.float64()).take(coded.indices)
 
